@@ -1,0 +1,1 @@
+"""From text to an Outline, and the language knowledge that this takes."""

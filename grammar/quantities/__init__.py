@@ -1,0 +1,1 @@
+"""Numbers and dates in rules and scenarios."""

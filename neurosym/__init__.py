@@ -1,0 +1,1 @@
+"""Does this rule apply to me, and what is still missing?"""

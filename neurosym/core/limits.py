@@ -1,0 +1,6 @@
+"""Input past these sizes is refused, never truncated."""
+
+MAX_TEXT_BYTES = 5_000_000
+MAX_DEPTH = 100
+# A definition is printed at each use, so a small file can describe a huge tree.
+MAX_TREE_NODES = 100_000

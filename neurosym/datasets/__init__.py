@@ -1,0 +1,1 @@
+"""Adapters and generators that make labelled cases."""

@@ -1,0 +1,1 @@
+"""Answers and readings, written for people and for other programs."""
