@@ -30,7 +30,7 @@ def _belongs(unit: Unit, following: Unit | None, lead: Unit, items: list[Unit]) 
     if items and items[0].first.indent > lead.first.indent + 1:
         return indented
     if indented or line.indent < lead.first.indent:
-        return indented
+        return indented and not (items and line.gap)
     if line.bold or (wording.leads_in(text) and not text[0].islower()):
         return False
     if not items:

@@ -29,11 +29,11 @@ _MAX_PARAGRAPH_MARKS = 2_000
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w\"-]+ ?[:=]|#|\1)(.*?)^(?:\1|\.\.\.) *$", re.S | re.M)
 _TITLE = re.compile(r"""^title ?[:=] *["']?(\w.*?)["']? *$""", re.MULTILINE)
 _TEMPLATE = re.compile(r"\{%[^{}]*%\}|\{\{[<%][^{}]*\}\}|\{[:#][^{}\n]*\}|(?<=\]\()\{\{[^{}]*\}\}")
-_TEMPLATE_COMMENT = re.compile(r"\{%-? *comment *-?%\}.*?(?:\{%-? *endcomment *-?%\}|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|\{%-? *comment *-?%\}.*?(?:endcomment *-?%\}|\Z)", re.DOTALL)
 _QUOTE = re.compile(r"^ {0,3}(?:>(?![= ]*[\d£$€]\d*(?![.)] )) ?)++", re.MULTILINE)
 _UNSPACED_HEADING = re.compile(r"^(#{1,6})(?=[A-Z][A-Za-z])", re.MULTILINE)
 _INLINE_MARK = re.compile(r"[\\`*_\[<&~]")
-_RAW = re.compile(r"\s*<(?:!--|script|style|pre)", re.IGNORECASE)
+_RAW = re.compile(r"\s*<(?:script|style|pre)", re.IGNORECASE)
 _INLINE_TAGS = frozenset(
     "a abbr b big br button cite code del em font i iframe img input ins kbd label mark noscript path q s "
     "script small span strike strong style sub sup svg td th time u wbr".split()
@@ -42,7 +42,7 @@ _INLINE_TAGS = frozenset(
 
 def markdown_lines(text: str) -> list[Line]:
     text, title = _without_front_matter(text)
-    text = _TEMPLATE.sub(_newlines, _TEMPLATE_COMMENT.sub(_newlines, text))
+    text = _TEMPLATE.sub(_newlines, _COMMENT.sub(_newlines, text))
     text = _UNSPACED_HEADING.sub(r"\1 ", _QUOTE.sub(_unquote, text))
     source = text.split("\n")
     output = [""] * len(source)
