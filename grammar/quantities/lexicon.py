@@ -1,0 +1,108 @@
+"""The word lists in terminals.toml and words.toml, loaded for look-up."""
+
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+
+_ENDINGS = (("ies", "y"), ("ied", "y"), ("ings", ""), ("ing", ""), ("ed", ""), ("ss", "ss"), ("s", ""))
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
+def _terminals() -> dict[tuple[str, ...], dict[str, str]]:
+    found: dict[tuple[str, ...], dict[str, str]] = {}
+    for terminal, values in _load("terminals.toml").items():
+        for value, wordings in values.items():
+            for wording in wordings.split("|"):
+                kinds = found.setdefault(tuple(wording.split()), {})
+                kinds[value if terminal == "PLAIN" else terminal] = value
+    return found
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    """Cut off regular endings, so that "lives", "lived" and "living" match. The result need not be a word."""
+    for ending, rest in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) >= (2 if ending == "ed" else 3):
+            word = word.removesuffix(ending) + rest
+            break
+    word = word.removesuffix("e") if len(word) > 2 else word
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+
+
+_WORDS = _load("words.toml")
+
+
+def _class(name: str) -> frozenset[str]:
+    return frozenset(_WORDS["classes"][name].split())
+
+
+def _by_stem(table: str) -> dict[str, str]:
+    return {stem(word): name for name, words in _WORDS[table].items() for word in words.split()}
+
+
+def _by_noun(table: str) -> dict[str, str]:
+    # Stemming would confuse "car" with "care" and "mat" with "mate".
+    return {
+        word + s: name for name, words in _WORDS[table].items() for word in words.split() for s in ("", "s")
+    }
+
+
+# By wording, the terminals that it can be and its value as each.
+TERMINALS = _terminals()
+NUMBERS = {word: value for value, word in enumerate(_WORDS["numbers"]["small"].split())} | {
+    word: 20 + 10 * index for index, word in enumerate(_WORDS["numbers"]["tens"].split())
+}
+MULTIPLIERS: dict[str, int] = _WORDS["multipliers"]
+ALIASES = {name: others.split() for name, others in _WORDS["aliases"].items()}
+PEOPLE = _by_noun("people")
+THINGS = _by_noun("things")
+MONEY = _by_stem("money")
+_SYNONYMS = _by_stem("synonyms")
+
+LABELS = _class("labels")
+CITATIONS = _class("citations")
+COMPOUNDS = _class("compounds")
+UNIT_ADJECTIVES = _class("unit_adjectives")
+DETERMINERS = _class("determiners")
+POSSESSIVES = _class("possessives")
+PRONOUNS = _class("pronouns")
+COPULAS = _class("copulas")
+AUXILIARIES = _class("auxiliaries")
+PREPOSITIONS = _class("prepositions")
+NEGATIONS = _class("negations")
+LINKS = _class("links")
+FILLERS = _class("fillers")
+OCCASIONS = _class("occasions")
+ROLES = _class("roles") | {role + "s" for role in _class("roles")}
+DESCRIPTIONS = _class("descriptions") | {"men", "women", "adults", "males", "females"}
+UNREAL = _class("unreal")
+FUTURE = _class("future")
+FORMER = _class("former")
+CORRECTIONS = _class("corrections")
+ADDITIONS = _class("additions")
+MALE = _class("male")
+FEMALE = _class("female")
+HOUSEHOLD = _class("household")
+AFTER_AGE = _class("after_age")
+OPPOSITES = [tuple(pair.split(":")) for pair in sorted(_class("opposites"))]
+ACCRUING = frozenset(map(stem, _class("accruing")))
+STARTING = frozenset(map(stem, _class("starting")))
+MAKING = frozenset(map(stem, _class("making")))
+BUYING = frozenset(map(stem, _class("buying")))
+FUNCTION_WORDS = (
+    DETERMINERS | POSSESSIVES | PRONOUNS | COPULAS | AUXILIARIES | PREPOSITIONS | NEGATIONS | LINKS
+)
+
+
+def is_content(word: str) -> bool:
+    return word[:1].isalnum() and word not in FUNCTION_WORDS and word not in FILLERS
+
+
+def sense(word: str) -> str:
+    """A key that a word shares with its inflections and synonyms."""
+    return _SYNONYMS.get(stem(word)) or PEOPLE.get(word) or stem(word)
