@@ -1,0 +1,98 @@
+"""The parts of an answer that explain its decision. One that runs out of budget becomes a warning."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from neurosym.core.abduction import Abduction
+from neurosym.core.answer import Answer, ValuedCondition, WhatIf
+from neurosym.core.errors import BudgetError
+from neurosym.core.graph import ConditionGraph, Fact
+from neurosym.core.rulebook import Condition
+from neurosym.decode import Decoding
+from neurosym.solvers.abduction import decisive, known_conditions
+from neurosym.solvers.budget import Budget
+from neurosym.solvers.counterfactuals import sufficient, what_if
+from neurosym.solvers.explanations import explanations
+from neurosym.solvers.proof import proof
+
+# Each optional part may spend this share of the budget.
+_SHARE = 10
+
+
+@contextmanager
+def optional(what: str, limit: int | None, warnings: list[str]) -> Iterator[Budget]:
+    try:
+        yield Budget(None if limit is None else limit // _SHARE)
+    except BudgetError:
+        warnings.append(f"The solver used up its budget while {what}. The tree still proves the decision.")
+
+
+def with_reasons(
+    answer: Answer,
+    decoding: Decoding,
+    abduction: Abduction,
+    facts: Sequence[Fact],
+    max_explanations: int,
+    phrase: Callable[[Condition], str],
+    limit: int | None,
+) -> Answer:
+    graph = decoding.graph
+    warnings = list(answer.warnings)
+
+    found: list[dict[str, bool]] = []
+    cut = True
+    with optional("listing explanations, so some or all are missing", limit, warnings) as budget:
+        for explanation in explanations(graph, abduction, max_explanations + 1, budget):
+            found.append(explanation)  # One by one, to keep those found before the budget ends.
+        cut = len(found) > max_explanations
+    answer = replace(answer, explanations=tuple(found[:max_explanations]), explanations_cut=cut)
+
+    if abduction.decision == "inquire":
+        first = min(abduction.to_check, key=lambda key: graph.conditions[key].opaque)
+        with optional("choosing the best first question", limit, warnings) as budget:
+            first = _best_limit(graph, abduction, first, budget)
+        return replace(answer, follow_up=phrase(graph.conditions[first]), warnings=tuple(warnings))
+
+    if abduction.decision == "no":
+        with optional("finding which conditions force the no", limit, warnings) as budget:
+            failed = sufficient(graph, known_conditions(graph, abduction.values), False, budget)
+            answer = replace(answer, why_not=valued(graph, failed))
+    with optional("finding what would turn the decision", limit, warnings) as budget:
+        answer = replace(answer, what_if=_turn(decoding.whole, facts, abduction.decision == "no", budget))
+    with optional("writing out the proof by cases", limit, warnings) as budget:
+        answer = replace(answer, proof=tuple(proof(graph, abduction, budget)))
+    return replace(answer, warnings=tuple(warnings))
+
+
+def valued(graph: ConditionGraph, values: Mapping[str, bool]) -> tuple[ValuedCondition, ...]:
+    return tuple(ValuedCondition(key, graph.text(key), value) for key, value in values.items())
+
+
+def _best_limit(graph: ConditionGraph, abduction: Abduction, first: str, budget: Budget) -> str:
+    """Of the limits on one quantity, ask one that can decide: over 16, in "over 21, or over 16"."""
+    limits = [key for key in abduction.to_check if graph.variable(key) == graph.variable(first)]
+    if len(limits) == 1:
+        return first
+    can_decide = decisive(graph, abduction, budget)
+    return next((key for key in limits if key in can_decide), first)
+
+
+def _turn(whole: ConditionGraph, facts: Sequence[Fact], goal: bool, budget: Budget) -> WhatIf | None:
+    """Each fact of the user's counts once, and so does all that was read about one variable."""
+    units = [list(fact.values) for fact in facts if fact.values]
+    given = {key for unit in units for key in unit}
+    read: dict[Hashable, list[str]] = {}
+    for key in whole.values:
+        if key not in given:
+            read.setdefault(whole.variable(key), []).append(key)
+    found = what_if(whole, [*units, *read.values()], goal, budget)
+    if found is None:
+        return None
+    change, unknown = found
+    # A limit of some other result that moves with the same fact is of no interest here.
+    shown = {key: change[key] for key in whole.vertices if key in change}
+    for unit in [*units, *read.values()]:
+        if shown.keys().isdisjoint(unit):
+            shown |= {key: change[key] for key in unit if key in change}
+    return WhatIf("yes" if goal else "no", valued(whole, shown), valued(whole, unknown))
