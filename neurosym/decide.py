@@ -17,6 +17,7 @@ from neurosym.reasons import optional, valued, with_reasons
 from neurosym.solvers.abduction import abduce
 from neurosym.solvers.budget import Budget
 from neurosym.solvers.consistency import clash
+from neurosym.solvers.projection import project
 from neurosym.tree import build_tree
 
 __all__ = ["DEFAULT_BUDGET", "decide"]
@@ -52,7 +53,7 @@ def decide(
     warnings = list(dict.fromkeys([*reading.warnings, *result.warnings]))
     steps = Budget(budget)
     if clashing := clash(structure, facts, steps):
-        return _conflict(structure, facts, clashing, info, warnings)
+        return _conflict(structure, facts, clashing, info, warnings, steps)
 
     first = decoding = decode(structure, reading.states, facts, steps)
     symbolic = abduction = abduce(decoding.graph, steps)
@@ -118,6 +119,7 @@ def _conflict(
     clashing: Sequence[Fact],
     info: ResultInfo,
     warnings: Sequence[str],
+    budget: Budget,
 ) -> Answer:
     """Anything follows from a contradiction, so the tree shows only the values that were given."""
     graph = structure.edited({}, goal_only=True)
@@ -127,7 +129,7 @@ def _conflict(
         "conflict",
         1.0,
         info,
-        constraints=tuple(c for c in structure.constraints if c.keys() <= graph.conditions.keys()),
+        constraints=tuple(project(structure, list(graph.conditions), budget)),
         conflict=tuple(fact.shown for fact in clashing),
         symbolic=Output("conflict"),
         warnings=tuple(warnings),
@@ -143,7 +145,7 @@ def _calibrated(answer: Answer, calibrate: Callable[[float, Decision, bool | Non
 
 
 def _question(condition: Condition) -> str:
-    return f"Is this true: {condition.statement.rstrip('.?;, ')}?"
+    return f"Is this true: {condition.statement.rstrip('.?;, ') or condition.id}?"
 
 
 def _unread(condition: Condition) -> str:

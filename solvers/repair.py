@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+import networkx as nx
+
 from neurosym.core.abduction import Edits, Prices, Verdict
 from neurosym.core.graph import ConditionGraph
 from neurosym.solvers.budget import Budget
@@ -111,16 +113,24 @@ class _Editable:
         return {key: (literal, literal) for key, literal in literals.items()}
 
     def knowledge(self) -> dict[str, Bounds]:
-        """What the edited states say of each condition, directly or through one constraint."""
+        """What the edited states say of each condition, directly or through the constraints."""
         reasons = {choice: [literal] for choice, literal in self.has.items()}
+        implies: nx.DiGraph = nx.DiGraph()
         for clause in self.graph.constraints:
-            for key, value in clause.items():
-                others = [self.has[other, not held] for other, held in clause.items() if other != key]
-                reasons[key, value].append(self.formula.all(others))
-        return {
-            key: (self.formula.any(reasons[key, True]), -self.formula.any(reasons[key, False]))
-            for key in self.graph.conditions
-        }
+            for choice in clause.items():
+                others = [(key, not value) for key, value in clause.items() if key != choice[0]]
+                if len(others) == 1:
+                    implies.add_edge(others[0], choice)
+                else:
+                    reasons[choice].append(self.formula.all([self.has[other] for other in others]))
+        known = {choice: self.formula.any(literals) for choice, literals in reasons.items()}
+        # Choices that imply each other are merged, so that none can be its own reason.
+        merged = nx.condensation(implies)
+        for group in nx.topological_sort(merged):
+            members = sorted(merged.nodes[group]["members"])
+            sources = [*members, *(other for member in members for other in implies.predecessors(member))]
+            known |= dict.fromkeys(members, self.formula.any([known[source] for source in sources]))
+        return {key: (known[key, True], -known[key, False]) for key in self.graph.conditions}
 
     def goal(self, conditions: Mapping[str, Bounds]) -> Bounds:
         bounds = dict(conditions)

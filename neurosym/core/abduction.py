@@ -21,7 +21,7 @@ class Abduction:
 
 @dataclass(frozen=True)
 class Edits:
-    """Changes to a graph: new values of conditions, groups turned between all and any, conditions left out."""
+    """New values of conditions, groups turned between all and any, and conditions left out."""
 
     values: Mapping[str, bool | None]
     turned: tuple[str, ...] = ()

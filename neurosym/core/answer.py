@@ -11,6 +11,8 @@ from neurosym.core.case import Decision
 
 ConditionState = Literal["entailed", "contradicted", "to_check", "implied"]
 
+_CONDITION_KEYS = "kind id text statement value state line probabilities basis evidence"
+
 
 @dataclass(frozen=True)
 class ResultInfo:
@@ -128,8 +130,7 @@ class TreeNode:
 
     def to_dict(self) -> dict[str, Any]:
         if self.kind == "condition":
-            keys = "kind id text statement value state line probabilities basis evidence".split()
-            return {key: _plain(getattr(self, key)) for key in keys}
+            return {key: _plain(getattr(self, key)) for key in _CONDITION_KEYS.split()}
         optional = {"k": self.k, "id": self.id, "text": self.text or None, "line": self.line}
         return {
             "kind": self.kind,

@@ -34,8 +34,10 @@ def print_answer(answer: Answer, file: IO[str] | None = None) -> None:
     _conditions(page, "Why not", answer.why_not)
     if answer.what_if is not None:
         _conditions(page, f"It would be {answer.what_if.decision} if instead", answer.what_if.change)
+        if answer.what_if.given:
+            page.line("and these unknowns turned out so")
         for given in answer.what_if.given:
-            page.item("and, not yet known,", *_valued(given))
+            page.item(*_valued(given))
     if answer.conflict:
         page.heading("These cannot all be true" if len(answer.conflict) > 1 else "This cannot be true")
         for fact in answer.conflict:
