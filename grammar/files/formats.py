@@ -9,6 +9,7 @@ from neurosym.grammar.files.decoding import check_text, normalise
 from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.files.layout import lay_out
 from neurosym.grammar.files.lines import Line, plain_lines
+from neurosym.grammar.files.markers import INLINE_BULLETS
 
 # Time goes by lines and markup, not by bytes. No real document under the size limit has more.
 MAX_MARKS = 200_000
@@ -45,14 +46,14 @@ def _lines(text: str, suffix: str) -> list[Line]:
     if _is_html(text, suffix):
         from neurosym.grammar.files.html import html_lines
 
-        _check_marks(text, "\n<")
+        _check_marks(text, "\n<" + INLINE_BULLETS)
         return html_lines(text)
     if suffix in (".md", ".markdown") or any(
         sign.search(text) for sign in (_MARKDOWN_BLOCK, _MARKDOWN_INLINE, _HTML_BLOCK)
     ):
         from neurosym.grammar.files.markdown import markdown_lines
 
-        _check_marks(text, "\n<[|*_`~&\\")
+        _check_marks(text, "\n<[|*_`~&\\" + INLINE_BULLETS)
         return markdown_lines(text)
     _check_marks(text, "\n")
     return plain_lines(text)

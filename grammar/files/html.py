@@ -1,6 +1,7 @@
 """HTML to lines."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -8,12 +9,12 @@ from bs4 import NavigableString, PageElement, Tag
 
 from neurosym.grammar.files.decoding import normalise
 from neurosym.grammar.files.lines import Line, indentation
-from neurosym.grammar.files.markers import GLYPHS, count_as
+from neurosym.grammar.files.markers import INLINE_BULLETS, count_as
 from neurosym.grammar.files.soup import BLOCKS, SILENT_NEWLINE, is_unseen, main_content, parse_html
 
 _LISTS = ("ul", "ol", "menu")
 _LINE_END = re.compile(f"([\n{SILENT_NEWLINE}])")
-_BULLET = re.compile(f"(?<!\\S)(?=[{GLYPHS.replace('·', '').replace('→', '')}])")
+_BULLET = re.compile(f"(?<!\\S)(?=[{INLINE_BULLETS}])")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
 _NORMAL_STYLE = re.compile(r"font-weight\s*:\s*(?:normal|400)")
 
@@ -171,8 +172,9 @@ class _Reader:
             starts = []
         edges = sorted({0, *starts, len(text)})
         for start, end in zip(edges, edges[1:], strict=False):
-            first = number + sum(offset <= start for offset in breaks)
-            inside = tuple(offset - start for offset in breaks if start < offset < end)
+            passed = bisect_right(breaks, start)
+            first = number + passed
+            inside = tuple(offset - start for offset in breaks[passed : bisect_left(breaks, end)])
             part = text[start:end].rstrip()
             self.lines.append(
                 Line(

@@ -30,6 +30,7 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w\"-]+ ?[:=]|#|\1)(.*?)^(?:
 _TITLE = re.compile(r"""^title ?[:=] *["']?(\w.*?)["']? *$""", re.MULTILINE)
 _TEMPLATE = re.compile(r"\{%[^{}]*%\}|\{\{[<%][^{}]*\}\}|\{[:#][^{}\n]*\}|(?<=\]\()\{\{[^{}]*\}\}")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|\{%-? *comment *-?%\}.*?(?:endcomment *-?%\}|\Z)", re.DOTALL)
+_ABBREVIATION = re.compile(r"^\*\[[^\[\]\n]+\]: .*", re.MULTILINE)
 _QUOTE = re.compile(r"^ {0,3}(?:>(?![= ]*[\d£$€]\d*(?![.)] )) ?)++", re.MULTILINE)
 _UNSPACED_HEADING = re.compile(r"^(#{1,6})(?=[A-Z][A-Za-z])", re.MULTILINE)
 _INLINE_MARK = re.compile(r"[\\`*_\[<&~]")
@@ -42,7 +43,7 @@ _INLINE_TAGS = frozenset(
 
 def markdown_lines(text: str) -> list[Line]:
     text, title = _without_front_matter(text)
-    text = _TEMPLATE.sub(_newlines, _COMMENT.sub(_newlines, text))
+    text = _TEMPLATE.sub(_newlines, _COMMENT.sub(_newlines, _ABBREVIATION.sub("", text)))
     text = _UNSPACED_HEADING.sub(r"\1 ", _QUOTE.sub(_unquote, text))
     source = text.split("\n")
     output = [""] * len(source)

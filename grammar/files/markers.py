@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 # Word's second and third levels, which are pasted with no indentation. Two stars are wiki syntax.
 SUB_BULLETS = frozenset({"o", "◦", "○", "▪", "§", "\uf0a7", "**", "***"})
-GLYPHS = "•◦▪▫■□●○‣⁃∙·➢➤➔►▶▸→✓✔☐☑❖◆◇♦\ue000-\uf8ff"
+# The bullets that are nothing else even in the middle of a line.
+INLINE_BULLETS = "•◦▪●■\uf0b7"
+_GLYPHS = "•◦▪▫■□●○‣⁃∙·➢➤➔►▶▸→✓✔☐☑❖◆◇♦\ue000-\uf8ff"
 
 _BULLET = re.compile(
-    rf"(?:([{GLYPHS}])\s*|(\*{{1,3}}|[-+–—−])(?:\s+|$)|([-–])(?=[^\W\d]{{2}})|(o|O(?=\t|  ))(?:\s+|$)"
+    rf"(?:([{_GLYPHS}])\s*|(\*{{1,3}}|[-+–—−])(?:\s+|$)|([-–])(?=[^\W\d]{{2}})|(o|O(?=\t|  ))(?:\s+|$)"
     r"|(§)(?:\t\s*| +(?![\d ])))(?:\[[ xX]\] +)?"
 )
 _LABEL = r"\d{1,3}[A-Z]?|[a-zA-Z]|[ivxl]{2,7}|[IVXL]{2,7}"

@@ -161,7 +161,7 @@ def test_a_document_in_capitals_is_not_all_headings():
 
 
 def test_invisible_characters_go_and_curly_quotes_stay():
-    assert outline("You\xa0qual\u200bify if you’re “reg\xadistered”.") == [
+    assert outline("\x1b[32mYou\xa0qual\u200bify if you’re “reg\xadistered”.") == [
         "p0 You qualify if you’re “registered”."
     ]
 
