@@ -85,6 +85,9 @@ FUTURE = _class("future")
 FORMER = _class("former")
 CORRECTIONS = _class("corrections")
 ADDITIONS = _class("additions")
+QUALIFIERS = _class("qualifiers")
+LIGHT = _class("light")
+WEAK_MONEY = _class("weak_money")
 MALE = _class("male")
 FEMALE = _class("female")
 HOUSEHOLD = _class("household")
@@ -94,6 +97,12 @@ ACCRUING = frozenset(map(stem, _class("accruing")))
 STARTING = frozenset(map(stem, _class("starting")))
 MAKING = frozenset(map(stem, _class("making")))
 BUYING = frozenset(map(stem, _class("buying")))
+MISSPELLINGS = {
+    slip: word
+    for word in _class("respelled")
+    for i in range(1, len(word) - 1)
+    for slip in (word[:i] + word[i + 1 :], word[:i] + word[i + 1] + word[i] + word[i + 2 :])
+}
 FUNCTION_WORDS = (
     DETERMINERS | POSSESSIVES | PRONOUNS | COPULAS | AUXILIARIES | PREPOSITIONS | NEGATIONS | LINKS
 )

@@ -77,6 +77,8 @@ def read_statement(text: str, names: frozenset[str] = frozenset()) -> Statement 
         name, holder, any_one = _age_name(found, phrase, about)
     else:
         name = _name(found, phrase, about)
+        inner = (token.word.split()[0] for token in found.tokens[phrase.first : phrase.stop])
+        name += [part for word in inner if word in lexicon.QUALIFIERS for part in (word, unit)]
     if not name:
         return None
     limit = Limit(

@@ -30,6 +30,7 @@ _SPELLED_OUT = {
     "im": ("i", "am"),
     "ive": ("i", "have"),
     "u.s.": ("usa",),
+    **{slip: (word,) for slip, word in lexicon.MISSPELLINGS.items()},
     **{verb + "nt": (verb, "not") for verb in ("do", "does", "did", "is", "was", "have", "has", "are", "ca")},
 }
 _PREFIXES = ("over", "under", "mid")

@@ -1,0 +1,285 @@
+"""Find the mentions that are about a limit's own attribute and person: money, times, counts, dates, measures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from fractions import Fraction
+
+from neurosym.core.interval import Interval
+from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
+from neurosym.grammar.quantities import lexicon
+from neurosym.grammar.quantities.arithmetic import Amount, Measurement, across_working_days, compare, elapsed
+from neurosym.grammar.quantities.claims import ALL_WORDS, NO_WORDS, SOME_WORDS, Claim
+from neurosym.grammar.quantities.clauses import SELF, Story
+from neurosym.grammar.quantities.conversion import as_date, period_nearby
+from neurosym.grammar.quantities.lexicon import MONEY, PEOPLE, THINGS, is_content, sense, stem
+from neurosym.grammar.quantities.mentions import Mention
+from neurosym.grammar.quantities.target import Target, same_person
+
+_OWED = {"debt", "loan", "mortgage"}
+_LATER = ("after", "later", "afterwards", "of", "from", "following")
+
+
+def claim_for(mention: Mention, amount: Amount, target: Target) -> Claim | None:
+    """None if the words show that the mention is about something else, or is not stated as true."""
+    planned = "will" in target.before or target.limit.unit == DATE or "notice" in target.after
+    if mention.unreal or mention.former or (mention.future and not planned) or _opposed(mention, target):
+        return None
+    wording = _wording(mention, target)
+    if mention.negated and not target.denies:
+        opposite = amount.interval.complement()
+        if opposite is None:
+            return None
+        amount = amount.then(opposite, amount.unit, " denied")
+    claim = Claim(mention, amount, target.saying(wording), NO_WORDS)
+    if is_currency(target.limit.unit):
+        return _money(claim, target)
+    if not _same_owner(mention, target) or _elsewhere(mention, target):
+        return None
+    head = split_period(target.limit.unit)[0]
+    if head == COUNT:
+        return _count(claim, target)
+    if head != DATE and dimension(head) not in ("time", "working_days") and mention.label & target.keys:
+        if target.keys <= mention.senses | {"score", "scor", "count", "blood"}:
+            return _certain(claim)
+    if target.limit.unit == "hours" and target.anchor is None:
+        return _hours(claim, target)
+    if target.anchor is not None and not target.is_recency and _is_delay(mention, target):
+        return _certain(claim)
+    return _by_overlap(claim, target)
+
+
+def _certain(claim: Claim) -> Claim:
+    return replace(claim, probe="")
+
+
+def _by_overlap(claim: Claim, target: Target) -> Claim | None:
+    """Ask for less of the probe as the words agree more, and for nothing if they agree exactly."""
+    mention, keys = claim.mention, target.keys
+    words = mention.lead + mention.after
+    kinds = {sense(word): stem(THINGS[word]) for word in words if word in THINGS}
+    senses = mention.senses | {*kinds.values()}
+    spare = {sense(word) for word in words if _says_more(word, mention.story)} - keys
+    exact = bool(keys) and keys <= senses and all(kinds.get(word) in keys for word in spare)
+    if exact and (mention.negated or not target.denies):
+        return _certain(claim)
+    if mention.negated and not target.denies:
+        return None
+    return replace(
+        claim, threshold=ALL_WORDS if keys <= senses else SOME_WORDS if keys & senses else NO_WORDS
+    )
+
+
+def _says_more(word: str, story: Story) -> bool:
+    known = word in lexicon.OCCASIONS or word in lexicon.LIGHT or word in story.names or word in lexicon.ROLES
+    return (is_content(word) and not known) or word in ("out", "outside")
+
+
+def _wording(mention: Mention, target: Target) -> str:
+    """The mention's own words, fitted to the place of the limit in the statement."""
+    phrase, words = mention.phrase, mention.wording
+    if phrase.unit == DATE and phrase.form == "point":
+        link = "since" if mention.previous == "since" else "on" if phrase.interval.is_point else "in"
+        words = f"{link} {words}"
+    if target.is_recency and not phrase.ago and phrase.unit != DATE:
+        return f"{words} ago"
+    return words
+
+
+def _same_owner(mention: Mention, target: Target) -> bool:
+    if same_person(mention.clause.owner, target.owner):
+        return True
+    # "The doctor signed me off for 6 weeks" is about me too.
+    story = mention.story
+    objects = [
+        i for i in range(mention.clause.first + 2, mention.phrase.first) if story.word(i) in ("me", "him")
+    ]
+    return target.owner == SELF and any(story.refers_to(index) == SELF for index in objects)
+
+
+def _opposed(mention: Mention, target: Target) -> bool:
+    said, asked = {*mention.lead, *mention.after} | mention.senses, {*target.before, *target.after}
+    for pair in lexicon.OPPOSITES:
+        for one, other in (pair, pair[::-1]):
+            if one in asked and other not in asked and other in said and one not in said:
+                return True
+    return False
+
+
+def _elsewhere(mention: Mention, target: Target) -> bool:
+    """Whether the clause names another place: "lived in France" says nothing of Norvane."""
+    story, clause = mention.story, mention.clause
+    places = [
+        i
+        for i in range(clause.first, clause.stop)
+        if story.is_name(i) and {"in", "to", "at"} & {story.word(i - 1), story.word(i - 2)}
+    ]
+    return bool(target.names and places) and not target.names & mention.senses
+
+
+def _money(claim: Claim, target: Target) -> Claim | None:
+    mention = claim.mention
+    kind, wanted = (MONEY.get(stem(word), "") for word in (mention.money, target.money))
+    if kind and wanted and kind != wanted and not {kind, wanted} <= _OWED:
+        return None
+    words = {*mention.lead, *mention.after}
+    shared = bool(
+        lexicon.HOUSEHOLD & words
+        or {"we", "our", "us"} & {*mention.lead}
+        or {"and", "i"} <= {*mention.before[1:]}
+    )
+    household = (
+        bool(lexicon.HOUSEHOLD & {*target.before, *target.after})
+        or "partner" in target.keys
+        and target.owner == SELF
+    )
+    own = _same_owner(mention, target)
+    if not own and not (household and PEOPLE.get(mention.clause.owner) == "partner"):
+        return None
+    keys = target.keys - {sense(target.money)} - ({"household", "partner"} if household else set())
+    if not kind or kind != wanted:
+        return _by_overlap(claim, target)
+    values = claim.amount.interval
+    benefit = stem(mention.money) == "pension" != stem(target.money)
+    if (benefit and stem(target.money) != "incom") or (
+        stem(target.money) == "pension" != stem(mention.money)
+    ):
+        return None
+    whole = bool({"only", "sole", "total", "income", "alone"} & words)
+    if (household and not shared and not _lives_alone(mention.story)) or (benefit and not whole):
+        claim = _part(claim, Interval(values.low, None, values.low_strict))
+    elif not household and shared and kind == "income":
+        claim = _part(claim, Interval(None, values.high, high_strict=values.high_strict))
+    missing = {key for key in keys - mention.senses if MONEY.get(key) != wanted}
+    return replace(claim, threshold=SOME_WORDS) if missing else _certain(claim)
+
+
+def _lives_alone(story: Story) -> bool:
+    return any(
+        phrase in story.scan.text.lower() for phrase in ("live alone", "lives alone", "live on my own")
+    )
+
+
+def _part(claim: Claim, interval: Interval) -> Claim:
+    return replace(
+        claim, amount=claim.amount.then(interval, claim.amount.unit, ", so the quantity"), partial=True
+    )
+
+
+def _count(claim: Claim, target: Target) -> Claim | None:
+    mention = claim.mention
+    counted, wanted = mention.phrase.counted, target.statement.phrase.counted
+    nouns = {sense(word) for word in counted} or mention.label
+    if not nouns & ({sense(word) for word in wanted} or target.keys):
+        if not counted and mention.phrase.unit != COUNT and not mention.senses & target.keys:
+            return None
+        return replace(claim, threshold=SOME_WORDS if mention.senses & target.keys else NO_WORDS)
+    # Two sons are at least two children.
+    sexed = lexicon.MALE | lexicon.FEMALE
+    if any(word.removesuffix("s") in sexed and word not in wanted for word in counted):
+        claim = _part(claim, Interval(claim.amount.interval.low))
+    windowed = any(phrase.form == "window" for phrase in target.story.scan.phrases)
+    if target.keys <= mention.senses and not windowed and not mention.negated:
+        spare = [
+            word
+            for word in mention.lead
+            if _says_more(word, mention.story) and sense(word) not in target.keys
+        ]
+        if not spare or counted:
+            return _certain(claim) if not spare else replace(claim, threshold=ALL_WORDS)
+    judged = _by_overlap(claim, target)
+    return replace(claim, threshold=SOME_WORDS) if judged and windowed else judged
+
+
+def _hours(claim: Claim, target: Target) -> Claim | None:
+    """Keep a week's hours and a day's hours apart, which an NLI model does not."""
+    mention, limit = claim.mention, target.limit
+    weekly = period_nearby(mention) == "week" or mention.phrase.unit == "hours/week"
+    if target.keys == {"work"} and (limit.low or limit.high or 0) > 24:
+        if not weekly and (claim.amount.interval.high or 0) <= 24:
+            return None
+        if weekly and mention.before[-1:] in (["did"], ["do"], ["does"], ["done"]):
+            return _certain(claim)
+    elif weekly and not target.keys & mention.senses:
+        return None
+    return _by_overlap(claim, target)
+
+
+def _is_delay(mention: Mention, target: Target) -> bool:
+    """Whether the words plainly give the time until the statement's action: "told you 3 days later"."""
+    marked = (
+        mention.following in _LATER
+        or mention.phrase.form == "relative"
+        or mention.wording.startswith("within")
+    )
+    action = {sense(word) for word in target.before if is_content(word)} & target.keys
+    since = {sense(word) for word in mention.after if is_content(word)} - {"later", "afterward", "happen"}
+    told_another = any(word in PEOPLE and sense(word) not in target.keys for word in mention.before[2:])
+    # What happened may be named anywhere, but the act and whom it is to must be in the clause.
+    required = {key for key in action if key == "tell" or "tell" not in action}
+    if "tell" in action:
+        verb = next(index for index, word in enumerate(target.before) if sense(word) == "tell")
+        required |= {sense(word) for word in target.before[verb:] if is_content(word)} & target.keys - {
+            "steal"
+        }
+    agreed = not since or bool(since & target.keys)
+    return marked and bool(required) and required <= mention.senses and agreed and not told_another
+
+
+def gap_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iterator[Claim]:
+    """The time between two dated events: "cancelled on 1 May and told us on 20 May"."""
+    if target.anchor is None:
+        return
+    dated = [(m, when) for m in found if not m.unreal and not m.negated and (when := as_date(m, as_of))]
+    action = target.keys - target.anchor
+    action = action & {"tell", "notic"} or action
+    acts = [pair for pair in dated if pair[0].senses & action and _same_owner(pair[0], target)]
+    events = [pair for pair in dated if pair not in acts]
+    if target.anchor or len(events) > 1:
+        events = [pair for pair in events if pair[0].senses & (target.anchor or target.keys)]
+    if len(acts) != 1 or len(events) != 1:
+        return
+    ahead = target.after[:1] in (["before"], ["prior to"]) or "notice" in target.after
+    (first, start), (last, end) = (acts[0], events[0]) if ahead else (events[0], acts[0])
+    starts, ends = start.interval, end.interval
+    if first.phrase.yearless != last.phrase.yearless:
+        starts, ends = _same_year(starts, ends) if first.phrase.yearless else _same_year(ends, starts)[::-1]
+    unit = "days" if target.limit.unit == "working_days" else target.limit.unit
+    if gap := elapsed(starts, ends, unit):
+        amount = replace(start, steps=first.wording).then(gap, unit, f" to {last.wording}")
+        yield Claim(acts[0][0], across_working_days(amount, target.limit.unit) or amount, probability=0.93)
+
+
+def _same_year(yearless: Interval, other: Interval) -> tuple[Interval, Interval]:
+    """Give a date with no year the year of the other date."""
+    if yearless.low is None or other.low is None:
+        return Interval(), other
+    own = date.fromordinal(int(yearless.low)).replace(day=1)
+    year = date.fromordinal(max(int(other.low), 1)).year
+    return yearless + Interval.point(own.replace(year=year).toordinal() - own.toordinal()), other
+
+
+def nothing_at_all(target: Target, story: Story) -> Measurement | None:
+    """Read "no savings" or "has never smoked" as zero, or as a time ago that is beyond any limit."""
+    if target.limit.unit == DATE or target.is_age or target.anchor is not None or target.denies:
+        return None
+    counted = target.limit.unit.startswith(COUNT) or is_currency(target.limit.unit)
+    if not counted and dimension(split_period(target.limit.unit)[0]) != "time":
+        return None
+    for clause in story.clauses:
+        words = story.words(clause.first, clause.stop)
+        denial = next((index for index, word in enumerate(words) if word in ("no", "never", "any")), None)
+        if denial is None or len(words) < clause.stop - clause.first or clause.owner != target.owner:
+            continue
+        if (words[denial] == "any") != ("not" in words) or lexicon.UNREAL & {*words}:
+            continue
+        said = {sense(word) for word in words[denial + 1 :] if _says_more(word, story)}
+        if not said - target.names or not said <= target.keys:
+            continue
+        # "No job" says nothing of the years worked, but "no cough" rules out "a cough" of any length.
+        if counted or words[denial] == "never" or {"a", "an"} & {*target.before}:
+            never = Interval(Fraction(10**6)) if target.is_recency else Interval.point(0)
+            amount = Amount(never, target.limit.unit, "never" if target.is_recency else "none")
+            value, arithmetic = compare(amount, target.limit)
+            return Measurement(value, 0.9, f'"{story.text(clause.first, clause.stop)}": {arithmetic}')
+    return None
