@@ -40,13 +40,11 @@ def with_reasons(
     graph = decoding.graph
     warnings = list(answer.warnings)
 
-    found: list[dict[str, bool]] = []
-    cut = True
-    with optional("listing explanations, so some or all are missing", limit, warnings) as budget:
-        for explanation in explanations(graph, abduction, max_explanations + 1, budget):
-            found.append(explanation)  # One by one, to keep those found before the budget ends.
+    answer = replace(answer, explanations_cut=True)
+    with optional("listing explanations, so none are given", limit, warnings) as budget:
+        found = explanations(graph, abduction, max_explanations + 1, budget)
         cut = len(found) > max_explanations
-    answer = replace(answer, explanations=tuple(found[:max_explanations]), explanations_cut=cut)
+        answer = replace(answer, explanations=tuple(found[:max_explanations]), explanations_cut=cut)
 
     if abduction.decision == "inquire":
         first = min(abduction.to_check, key=lambda key: graph.conditions[key].opaque)

@@ -17,9 +17,9 @@ def abduce(graph: ConditionGraph, budget: Budget) -> Abduction:
     values = forced_values(graph, graph.values, budget)
     if values[graph.root] is not None:
         return Abduction("yes" if values[graph.root] else "no", values, ())
-    circuit = Circuit(graph, known_conditions(graph, values))
+    circuit = open_circuit(graph, values)
     # Constraints can tie variables so that none changes alone. Then all that the goal rests on is asked.
-    found = _pivotal(circuit, graph.variable, budget) or list(circuit.signs(graph.root))
+    found = _pivotal(circuit, graph.variable, budget) or [key for key, _ in circuit.helpful([graph.root], True)]
     variables = {graph.variable(key) for module in found for key in circuit.leaves(module)}
     to_check = [key for key in graph.conditions if values[key] is None and graph.variable(key) in variables]
     return Abduction("inquire", values, tuple(to_check))
@@ -27,8 +27,14 @@ def abduce(graph: ConditionGraph, budget: Budget) -> Abduction:
 
 def decisive(graph: ConditionGraph, abduction: Abduction, budget: Budget) -> set[str]:
     """The conditions that can turn an open goal with no other changing, not even one on their quantity."""
-    circuit = Circuit(graph, known_conditions(graph, abduction.values))
+    circuit = open_circuit(graph, abduction.values)
     return {key for module in _pivotal(circuit, str, budget) for key in circuit.leaves(module)}
+
+
+def open_circuit(graph: ConditionGraph, values: Mapping[str, bool | None]) -> Circuit:
+    """The nodes that can still go either way, given all the forced values."""
+    forced = {key: value for key, value in values.items() if value is not None}
+    return Circuit(graph, known_conditions(graph, values), proved=forced)
 
 
 def known_conditions(graph: ConditionGraph, values: Mapping[str, bool | None]) -> dict[str, bool]:
@@ -82,26 +88,30 @@ def _pivotal(circuit: Circuit, variable: Callable[[str], Hashable], budget: Budg
     formula.add(first.literal(circuit.root))
     formula.add(second.literal(circuit.root, False))
 
-    differs: dict[str, int] = {}
+    # For each node, literals that allow it to hold in the first world only, and in the second only.
+    moves: dict[str, list[int]] = {}
     selectors: dict[Hashable, int] = {}
     # Unconstrained modules with the same parents are interchangeable, so one call answers for them all.
-    alike: dict[Hashable, list[str]] = {}
+    alike: dict[Hashable, tuple[int, list[str]]] = {}
     for key, children in circuit.children.items():
         if key not in first.literals:
             continue
+        here, there = first.literal(key), second.literal(key)
         if key in circuit.closed:
             name = variable(key) if key in circuit.tied else key
             if name not in selectors:
                 selectors[name] = formula.new()
-            differs[key] = selectors[name]
-            alike.setdefault(differs[key] if key in circuit.tied else tuple(circuit.parents[key]), []).append(
-                key
-            )
+            moves[key] = [formula.all([selectors[name], sign * here, -sign * there]) for sign in (1, -1)]
+            kind = selectors[name] if key in circuit.tied else tuple(circuit.parents[key])
+            alike.setdefault(kind, (selectors[name], []))[1].append(key)
+        elif circuit.is_not(key):
+            moves[key] = moves[children[0]][::-1]
         else:
-            # Redundant, but it spares the solver from proving that equal inputs give equal outputs.
-            differs[key] = formula.any([differs[child] for child in children])
-        formula.equate(first.literal(key), second.literal(key), unless=differs[key])
+            # Redundant, but the solver could take for ever to find that a count moves only with its inputs.
+            moves[key] = [formula.any([moves[child][way] for child in children]) for way in (0, 1)]
+        formula.add(-here, there, moves[key][0])
+        formula.add(here, -there, moves[key][1])
     formula.at_most_one(list(selectors.values()))
 
     with Oracle(formula, budget) as oracle:
-        return [key for keys in alike.values() if oracle.solve([differs[keys[0]]]) for key in keys]
+        return [key for selector, keys in alike.values() if oracle.solve([selector]) for key in keys]

@@ -1,6 +1,7 @@
 """The cheapest ways to settle a module, by dynamic programming over its tree."""
 
 from collections.abc import Callable, Iterable
+from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
@@ -26,19 +27,19 @@ class Cheapest:
         self._found: dict[tuple[str, bool], list[Way]] = {}
 
     def ways(self, key: str, value: bool) -> list[Way]:
-        if (key, value) in self._found:
-            return self._found[key, value]
+        if (key, value) not in self._found:
+            self._found[key, value] = self._solve(key, value)
+        return self._found[key, value]
+
+    def _solve(self, key: str, value: bool) -> list[Way]:
         children = self.circuit.children[key]
         if not children:
             cost = self.price(key, value)
-            found = [] if cost is None else [(cost, (key, value))]
-        elif self.circuit.is_not(key):
-            found = self.ways(children[0], not value)
-        else:
-            need = self.circuit.need[key] if value else len(children) - self.circuit.need[key] + 1
-            found = self._choose(need, [self.ways(child, value) for child in children])
-        self._found[key, value] = found
-        return found
+            return [] if cost is None else [(cost, (key, value))]
+        if self.circuit.is_not(key):
+            return self.ways(children[0], not value)
+        parts = list(map(self.ways, children, repeat(value)))
+        return self._choose(self.circuit.needed(key, value), parts)
 
     def together(self, parts: Iterable[list[Way]]) -> list[Way]:
         """The cheapest ways to take one from each part."""

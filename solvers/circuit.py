@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from neurosym.core.graph import ConditionGraph
 
+# A node and a value for it.
+Choice = tuple[str, bool]
+
 
 class Circuit:
     """The open nodes of a graph under some values.
@@ -11,13 +14,15 @@ class Circuit:
     A *module* is a largest open subtree that shares nothing with the rest, except through its top. It
     can go either way, and each of its open conditions can turn it, so the SAT solver sees one variable.
     Most rules are one module. `tied` names nodes that must stay visible, as constrained ones do.
+    `proved` holds values of groups that are known to follow from the rest.
     """
 
-    def __init__(self, graph: ConditionGraph, values: Mapping[str, bool], tied: Iterable[str] = ()) -> None:
+    def __init__(self, graph: ConditionGraph, values: Mapping[str, bool], tied: Iterable[str] = (), proved: Mapping[str, bool] | None = None) -> None:
         self.graph = graph
         self.root = graph.root
         self.values = {key: value for key, value in values.items() if key not in graph.vertices}
         self.values |= {key: value for key, value in graph.evaluate(values).items() if value is not None}
+        self.values |= proved or {}
 
         # A value given to a definition does not rise from its conditions: it constrains them.
         given = [{key: value} for key, value in values.items() if self.values.get(key) != value]
@@ -55,15 +60,21 @@ class Circuit:
         """Whether the goal is one unconstrained module, so that no SAT call is needed."""
         return self.root in self.closed and self.root not in self.tied
 
-    def signs(self, top: str) -> dict[str, set[bool]]:
-        """The modules that `top` depends on, each with those of its values that can help `top` to hold."""
-        signs = {top: {True}}
-        for key in reversed(self.children):
-            if key in signs and key not in self.closed:
-                passed = {not sign for sign in signs[key]} if self.is_not(key) else signs[key]
-                for child in self.children[key]:
-                    signs.setdefault(child, set()).update(passed)
-        return {key: signs[key] for key in self.children if key in signs and key in self.closed}
+    def needed(self, key: str, value: bool) -> int:
+        """How many open children must have a value for their group to have it."""
+        return self.need[key] if value else len(self.children[key]) - self.need[key] + 1
+
+    def helpful(self, nodes: Iterable[str], value: bool) -> set[Choice]:
+        """The values of modules that can help these nodes to have a value."""
+        seen = {(key, value) for key in nodes}
+        stack = list(seen)
+        while stack:
+            key, wanted = stack.pop()
+            if key not in self.closed:
+                below = {(child, wanted != self.is_not(key)) for child in self.children[key]} - seen
+                seen |= below
+                stack.extend(below)
+        return {choice for choice in seen if choice[0] in self.closed}
 
     def leaves(self, module: str) -> list[str]:
         """The open conditions of a module."""

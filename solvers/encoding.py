@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pysat.card import CardEnc, EncType
 
+from neurosym.core.graph import Clause
 from neurosym.solvers.circuit import Circuit
 
 TRUE = 1
@@ -100,11 +101,11 @@ class Formula:
 class World:
     """One copy of a circuit and its constraints in a formula. Nodes are encoded when first asked for."""
 
-    def __init__(self, circuit: Circuit, formula: Formula) -> None:
+    def __init__(self, circuit: Circuit, formula: Formula, constraints: Sequence[Clause] | None = None) -> None:
         self.circuit = circuit
         self.formula = formula
         self.literals: dict[str, int] = {}
-        for clause in circuit.constraints:
+        for clause in circuit.constraints if constraints is None else constraints:
             formula.add(*[self.literal(key, value) for key, value in clause.items()])
 
     def literal(self, key: str, value: bool = True) -> int:

@@ -12,8 +12,9 @@ from pysat.solvers import Solver
 from neurosym.solvers.budget import Budget
 from neurosym.solvers.encoding import Formula
 
-# What work outside the solver costs, in propagations of about the same duration.
-_CALL_STEPS = 100
+# What other work costs, in propagations of about the same duration.
+_CALL_STEPS = 300
+_CONFLICT_STEPS = 300
 _LITERAL_STEPS = 2
 
 
@@ -40,10 +41,12 @@ class _Metered:
         if left is None:
             return bool(self._solver.solve(assumptions=assumptions))
         self._solver.prop_budget(min(left // self._weight + 1, 2**62))
+        self._solver.conf_budget(min(left // (self._weight * _CONFLICT_STEPS) + 1, 2**62))
         outcome = self._solver.solve_limited(assumptions=assumptions)
         if outcome is None:
             raise self._budget.error()
-        total = self._solver.accum_stats()["propagations"]
+        stats = self._solver.accum_stats()
+        total = stats["propagations"] + _CONFLICT_STEPS * stats["conflicts"]
         self._budget.spend((total - self._counted) * self._weight)
         self._counted = total
         return bool(outcome)
