@@ -128,17 +128,14 @@ class _Page:
         text = above.text
         if line.gap or above.level or wording.awaits_list(text) or wording.ends_sentence(text):
             return False
-        if (
-            marker.label
-            and wording.awaits_number(text)
-            and not marker.style == getattr(unit.marker, "style", "")
-        ):
+        if marker.label and wording.awaits_number(text) and marker.style != getattr(unit.marker, "style", ""):
             return True
         if wording.ends_item(text) or any(m and m.style == marker.style for m in later):
             return False
         if not marker.label:
             known = marker.style in self.ordinals
-            return marker.style in "-–—" and not known and self.is_full(above, line)
+            broke_off = self.is_full(above, line) or (not unit.marker and len(text) >= 60)
+            return marker.style in "-–—" and not known and broke_off
         in_series = marker.ordinal in (1, self.ordinals.get(marker.style, 0) + 1) or marker.is_roman
         return not in_series and (self.is_full(above, line) or wording.is_unfinished(text))
 

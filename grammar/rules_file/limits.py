@@ -54,8 +54,9 @@ def read_limit(entry: Entry, condition: Condition) -> tuple[Limit | None, str | 
             )
     elif _disagrees(limit, condition.statement):
         return limit, (
-            f"The limit on '{condition.id}' in line {entry.place.line}, {format_limit(limit)}, is not what its "
-            f"wording says. The limit is used. If it is right, add the note 'wording {_digest(condition)}'."
+            f"The limit on '{condition.id}' in line {entry.place.line}, {format_limit(limit)}, "
+            "is not what its wording says. The limit is used. "
+            f"If it is right, add the note 'wording {_digest(condition)}'."
         )
     return limit, None
 

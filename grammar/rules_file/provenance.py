@@ -28,7 +28,7 @@ def source_warning(rulebook: Rulebook, rules_path: Path) -> str | None:
         if not document.is_file() or text_hash(read_text(document)) == rulebook.source.sha256:
             return None
     except (InputError, OSError) as error:
-        return f"Cannot tell whether {rulebook.source.path} has changed since {rules_path.name} was made: {error}"
+        return f"Cannot tell whether {rulebook.source.path} has changed: {error}"
     return (
         f"{rulebook.source.path} has changed since {rules_path.name} was made from it. "
         "Check the reading against it, or make a new one with 'neurosym read'."

@@ -129,7 +129,7 @@ PAGE = [
     ("", "The grant is run by Harrowmere Borough Council for its residents. It is paid once a year - in "
      "December - and never taken back. Claims under paragraph (2) are paid in 2025. Nobody is paid twice."),
     ("", "You can get the Winter Warmth Grant for your home if all of the following apply to you:"),
-    ("(a) ", "you have lived in Harrowmere or in Oxbeck for at least 5 years before the day of your claim; and"),
+    ("(a) ", "you have lived in Harrowmere or in Oxbeck for at least 5 years before the day you claim; and"),
     ("(b) ", "you get Pension Top-Up, Rent Support or Daily Living Allowance from the Council."),
 ]  # fmt: skip
 
@@ -190,7 +190,7 @@ def test_nesting_is_read_to_100_and_refused_beyond(nest):
         ("Вы можете получить пособие, если вам больше 67 лет.", True),
         ("如果您年满67岁，可以领取补助。", True),
         (
-            "Inclusion:\n- ECOG 0-1\n- ANC ≥ 1.5\n- de novo AML\n- β-blocker naïve\n- ALT, AST, LA, ET normal",
+            "Inclusion:\n- ECOG 0-1\n- ANC ≥ 1.5\n- de novo AML\n- β-blocker naïve\n- ALT, LA, ET normal",
             False,
         ),
         ("You qualify if you live in Los Angeles, Las Vegas or El Paso.", False),

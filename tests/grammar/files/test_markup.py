@@ -23,8 +23,14 @@ def lines_of(text, name, *words):
         ('See [the form]({% page "a b" %}) ![logo](x.png){% include x %}.', ["p0 See the form ."]),
         ("See [the form][f].\n\n[f]: form.html\n\n# End", ["p0 See the form.", "h1 End"]),
         ("You are ~~60~~ 67.<!-- was\n\n65 -->", ["p0 You are 67."]),
-        ("**Who gets it**\nYou do.\n\n**You must:**\n- apply", ["h1 Who gets it", "p0 You do.", "p0 You must:", "i1 apply"]),
-        ("<div>\n<h4>Scope</h4>\nIf:\n- [a](x), **or**\n- b\n</div>", ["h4 Scope", "p0 If:", "i1 a, or", "i1 b"]),
+        (
+            "**Who gets it**\nYou do.\n\n**You must:**\n- apply",
+            ["h1 Who gets it", "p0 You do.", "p0 You must:", "i1 apply"],
+        ),
+        (
+            "<div>\n<h4>Scope</h4>\nIf:\n- [a](x), **or**\n- b\n</div>",
+            ["h4 Scope", "p0 If:", "i1 a, or", "i1 b"],
+        ),
         ("# T\nIf:\n<ul>\n<li>one</li>\n\n<li>two</li>\n</ul>", ["h1 T", "p0 If:", "i1 one", "i1 two"]),
         ("# T\nIf income <limit and age >18 &amp; ok.", ["h1 T", "p0 If income <limit and age >18 & ok."]),
         ("# T\n> If:\n> - one\n> - two", ["h1 T", "p0 If:", "i1 one", "i1 two"]),
@@ -32,7 +38,7 @@ def lines_of(text, name, *words):
         ("# T\n```\nIf:\n  - one\n```", ["h1 T", "p0 If:", "i1 one"]),
         ("| A | B |\n|---|---|\n| **1** | |", ["r0 A | B", "r0 1 | "]),
     ],
-)  # fmt: skip
+)
 def test_markdown(name, text, expected):
     assert outline(text, name) == expected
 
@@ -47,7 +53,10 @@ def test_markdown_keeps_source_lines():
     ("text", "expected"),
     [
         ("<p>If:</p><li>one</li><li>two</li>", ["p0 If:", "i1 one", "i1 two"]),
-        ("<p>If:<ul><li>one<ul><li>deep</ul><li>two</ul><p>End.", ["p0 If:", "i1 one", "i2 deep", "i1 two", "p0 End."]),
+        (
+            "<p>If:<ul><li>one<ul><li>deep</ul><li>two</ul><p>End.",
+            ["p0 If:", "i1 one", "i2 deep", "i1 two", "p0 End."],
+        ),
         ("<ul><li>one</li><ul><li>deep</li></ul></ul>", ["i1 one", "i2 deep"]),
         ("<ul><li><p>One.</p><p>More.</p></li></ul>", ["i1 One.", "p1 More."]),
         ('<ol type="a" start="2"><li>one</li><li>two</li></ol>', ["i1b one", "i1c two"]),
@@ -66,7 +75,7 @@ def test_markdown_keeps_source_lines():
         ("<h2><button>Who</button></h2><div class=accordion-body hidden>You.</div>", ["h2 Who", "p0 You."]),
         ("<h1>T</h1><p>Offers!</p><main><p>Rule.</p></main><p>More!</p>", ["h1 T", "p0 Rule."]),
     ],
-)  # fmt: skip
+)
 def test_html(name, text, expected):
     assert outline(text, name) == expected
 
@@ -90,5 +99,6 @@ def test_what_a_reader_of_the_page_would_skip_is_left_out(unseen):
 
 
 def test_html_keeps_source_lines():
-    text = '<script>\n\n</script><nav>\n</nav>\n\n<p\nclass="a">alpha <a\nhref="x">beta</a\n>\n<!--\n-->gamma</p>'
+    text = '<script>\n\n</script><nav>\n</nav>\n\n<p\nclass="a">alpha <a\nhref="x">beta</a\n>'
+    text += "\n<!--\n-->gamma</p>"
     assert lines_of(text, "page.html", "alpha", "beta", "gamma") == [7, 8, 11]

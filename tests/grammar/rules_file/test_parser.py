@@ -34,7 +34,8 @@ define low_income: You have a low income
 def formula(node):
     if not isinstance(node, Group):
         return node.id
-    return f"{f'{node.id}=' if node.id else ''}{node.kind}{node.k or ''}({' '.join(map(formula, node.children))})"
+    name = f"{node.id}=" if node.id else ""
+    return f"{name}{node.kind}{node.k or ''}({' '.join(map(formula, node.children))})"
 
 
 def rule(body):

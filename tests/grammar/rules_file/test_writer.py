@@ -13,8 +13,8 @@ from neurosym.grammar.quantities import find_limit
 from neurosym.grammar.rules_file import RulesError, is_edited, parse_rules, source_warning, write_rules
 
 PIECES = [
-    *"[]{}:#\"\\=,… \t\n\r\xa0\u200b\u2028\0é£ﬁ😀", "e\u0301", "...", "[a ...] ", " [... b]", " {line 3}", "{limt",
-    "you are 67 or over", "not", "all of", "word", "word", "two words", "@topic",
+    *"[]{}:#\"\\=,… \t\n\r\xa0\u200b\u2028\0é£ﬁ😀", "e\u0301", "...", "[a ...] ", " [... b]",
+    " {line 3}", "{limt", "you are 67 or over", "not", "all of", "word", "word", "two words", "@topic",
 ]  # fmt: skip
 NAMES = ["not", "all", "any", "result", "define", "of", "line", "18", "a b", "é", "a-b", "@x", '"']
 AGE = Limit("age", "years", Fraction(67))

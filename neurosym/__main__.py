@@ -1,0 +1,3 @@
+from neurosym.cli.main import main
+
+raise SystemExit(main())

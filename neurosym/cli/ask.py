@@ -1,0 +1,92 @@
+"""neurosym ask: answer one question."""
+
+import argparse
+import sys
+from typing import Any
+
+from neurosym.cli import options
+from neurosym.cli.streams import print_data, to_json, warn
+
+
+def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
+    parser = commands.add_parser(
+        "ask",
+        help="answer one question, with the tree that proves it",
+        description="Answer one question about a set of rules, with the tree that proves the answer.",
+        epilog='example: neurosym ask grant.md --question "Can I get it?" --scenario "I am 70."',
+    )
+    options.add_rules(parser)
+    parser.add_argument(
+        "-q", "--question", type=options.words, default="", help="optional for a .rules file with one result"
+    )
+    parser.add_argument("-s", "--scenario", type=options.words, default="", help="the situation, in English")
+    parser.add_argument(
+        "--fact",
+        type=_fact,
+        action="append",
+        default=[],
+        metavar="ID=VALUE",
+        help="something known for certain, such as resident=yes or age=70; may be repeated",
+    )
+    parser.add_argument(
+        "--history",
+        type=options.words,
+        action="append",
+        nargs=2,
+        default=[],
+        metavar=("QUESTION", "ANSWER"),
+        help="a follow-up question and its answer; may be repeated",
+    )
+    parser.add_argument("--result", type=options.words, metavar="ID", help="the result to ask about")
+    options.add_assumptions(parser)
+    options.add_model(parser)
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print the answer as JSON")
+    options.add_export(output)
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from neurosym.core.case import Case, Turn
+    from neurosym.pipeline import Reasoner
+
+    case = Case(
+        arguments.rules,
+        arguments.question,
+        arguments.scenario,
+        tuple(Turn(*turn) for turn in arguments.history),
+        _facts(arguments.fact),
+        arguments.result,
+        arguments.as_of,
+        arguments.assume_no_exclusions,
+    )
+    answer = Reasoner.load(arguments.model)._answer(case)
+    warn(answer.warnings)
+    if arguments.json:
+        print(to_json(answer.to_dict(), 2, sys.stdout.encoding))
+    elif arguments.export:
+        from neurosym.report.export import export
+
+        print_data(export(arguments.export, answer))
+    else:
+        from neurosym.report.terminal import print_answer
+
+        print_answer(answer, sys.stdout)
+    return 0
+
+
+def _fact(argument: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in options.words(argument).partition("="))
+    if not name or not value:
+        raise argparse.ArgumentTypeError(
+            f"{argument!r} is not of the form ID=VALUE, like resident=yes or age=70"
+        )
+    return name, value
+
+
+def _facts(pairs: list[tuple[str, str]]) -> dict[str, Any]:
+    """A name with several values keeps them all, since they may clash."""
+    values: dict[str, tuple[str, ...]] = {}
+    for name, value in dict.fromkeys(pairs):
+        values[name] = (*values.get(name, ()), value)
+    return {name: each[0] if len(each) == 1 else each for name, each in values.items()}

@@ -1,0 +1,61 @@
+"""The arguments that several commands take."""
+
+import argparse
+from datetime import date
+from pathlib import Path
+from typing import TypeAlias
+
+from neurosym.core.errors import InputError
+
+Commands: TypeAlias = "argparse._SubParsersAction"
+
+
+def words(argument: str) -> str:
+    """An argument as it was typed, even where the locale could not decode it."""
+    data = argument.encode("utf-8", "surrogateescape")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def path(argument: str) -> Path:
+    if not argument:
+        raise argparse.ArgumentTypeError("the file name is empty")
+    return Path(argument)
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rules", type=path, metavar="RULES", help="a text, Markdown, HTML or .rules file")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", metavar="MODEL", help="a model's name on the Hugging Face hub, or a folder"
+    )
+
+
+def add_export(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--export", choices=("dot", "node-link", "dimacs"), help="print the tree in this format instead"
+    )
+
+
+def add_assumptions(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--as-of", type=_date, metavar="YYYY-MM-DD", help="the day on which ages and durations are counted"
+    )
+    parser.add_argument(
+        "--assume-no-exclusions",
+        action="store_true",
+        help="take it that no exclusion applies unless one is stated, and list what was assumed",
+    )
+
+
+def _date(argument: str) -> date:
+    from neurosym.cases import parse_date
+
+    try:
+        return parse_date(argument)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
