@@ -43,7 +43,8 @@ def _belongs(unit: Unit, following: Unit | None, lead: Unit, items: list[Unit]) 
     if lead.marker and first[0].isupper() and text[0].islower():
         return False
     if wording.ends_sentence(first):
-        return not line.gap or text[0].islower()
+        is_title = wording.asks(text) and wording.reads_as_title(text)
+        return text[0].islower() or not (line.gap or is_title)
     if wording.ends_sentence(last):
         return False
     if text[0].islower():
@@ -71,7 +72,7 @@ def _opens(unit: Unit, following: Unit | None, lead: Unit) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    return wording.ends_sentence(text) or wording.leads_in(text)
+    return wording.ends_sentence(text) or (wording.leads_in(text) and not wording.names_list(text[:-1]))
 
 
 def _is_rule(text: str) -> bool:

@@ -97,6 +97,22 @@ def _width(lines: list[Line], markers: list[Marker | None], capitals: bool) -> i
     return max((width for width in widths if _NARROWEST <= width <= _WIDEST), default=None)
 
 
+def _matches_own_width(unit: Unit, line: Line) -> bool:
+    """Whether the unit's last line, with the next word, would outrun the wrapped line before it."""
+    if len(unit.lines) < 2:
+        return False
+    earlier, last = (each.indent + len(each.text) for each in unit.lines[-2:])
+    return (
+        _NARROWEST <= earlier <= _WIDEST and earlier < last + 1 + len(line.text.split(None, 1)[0]) < _WIDEST
+    )
+
+
+def _qualifies_whole_list(unit: Unit, line: Line) -> bool:
+    """Whether a line after an item, such as "unless you own a car", goes on from the list's lead-in."""
+    outdented = line.indent < unit.first.indent and wording.ends_item(unit.lines[-1].text)
+    return outdented or wording.opens_proviso(line.text)
+
+
 @dataclass
 class _Page:
     width: int | None
@@ -148,9 +164,10 @@ class _Page:
             return True
         if line.gap or line.underline or line.text.lower() in wording.CONNECTIVES and not self.width:
             return False
-        full = self.is_full(above, line)
+        full = self.is_full(above, line) or _matches_own_width(unit, line)
         if wording.leads_in(text):
-            return full and not text.endswith(":") and line.indent == above.indent
+            prose = min(len(text), len(line.text)) >= 60 and not wording.ends_item(line.text)
+            return (full or prose) and not text.endswith(":") and line.indent == above.indent
         if wording.dangles(text):
             return True
         lower = line.text[0].islower()
@@ -158,6 +175,8 @@ class _Page:
             return False
         if unit.marker and line.indent > unit.first.indent:
             return True
+        if unit.marker and not full and _qualifies_whole_list(unit, line):
+            return False
         if self.listing:
             hangs = line.indent > unit.first.indent
             parallel = line.text.split(None, 1)[0] == unit.first.text.split(None, 1)[0]
@@ -171,7 +190,11 @@ class _Page:
             return False
         if self.width:
             return full and not (unit.marker and self._is_sentence(line.text) and len(unit.lines) == 1)
-        return not unit.marker and len(text) >= 50 and (wording.is_clause(text) or self.capitals)
+        if unit.marker or self._is_sentence(line.text):
+            return False
+        if self.capitals:
+            return len(text) >= 50
+        return wording.is_clause(text) and (len(text) >= 50 or wording.ends_sentence(line.text))
 
     def _is_title(self, unit: Unit, line: Line, full: bool) -> bool:
         text = unit.first.text[unit.marker.end if unit.marker else 0 :]

@@ -64,6 +64,10 @@ def awaits_number(text: str) -> bool:
     return len(words) == 2 and words[1] in _REFERENCES and words[0] not in ("this", "that", "the", "a")
 
 
+def opens_proviso(text: str) -> bool:
+    return text.lower().startswith(("unless ", "except ", "provided ", "but ", "as long as ", "and you "))
+
+
 def asks(text: str) -> bool:
     return text.endswith("?") or "".join(text.split(None, 1)[:1]).lower() in _QUESTION_WORDS
 

@@ -6,6 +6,7 @@ from typing import cast
 
 from neurosym.core.document import Source
 from neurosym.core.limits import MAX_DEPTH, MAX_TREE_NODES
+from neurosym.core.quantity import separate
 from neurosym.core.rulebook import Condition, Group, GroupKind, Node, Passage, Result, Rulebook, walk
 from neurosym.grammar.files.decoding import check_text
 from neurosym.grammar.rules_file.errors import Place
@@ -59,8 +60,7 @@ def parse_rules(text: str, name: str = "") -> Rulebook:
     builder = _Builder(
         hand_written=not (recorded or source), edited=not recorded or recorded.text != checksum(entries)
     )
-    for entry in definitions(entries).values():
-        builder.define(entry)
+    builder.build(list(definitions(entries).values()))
     results = tuple(builder.results[entry.name] for entry in entries if entry.kind == "result")
     if not results and builder.edited:
         place = entries[0].place if entries else next(significant_lines(text, name))
@@ -144,10 +144,17 @@ class _Builder:
     results: dict[str, Result] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
-    def define(self, entry: Entry) -> None:
-        if entry.kind == "named":
-            self.named[entry.name] = _Built(self._condition(entry))
-            return
+    def build(self, named: list[Entry]) -> None:
+        """`named` has each name after those that it uses."""
+        leaves = sorted((entry for entry in named if entry.kind == "named"), key=lambda each: each.place.line)
+        conditions = list(map(self._condition, leaves))
+        for condition in separate(conditions) if self.edited else conditions:
+            self.named[condition.id] = _Built(condition)
+        for entry in named:
+            if entry.kind != "named":
+                self._define(entry)
+
+    def _define(self, entry: Entry) -> None:
         parts = [child for child in entry.children if child.kind not in _IN_RESULT]
         line = self.line(entry)
         body = self._node(parts[0]) if len(parts) == 1 else self._group(entry, "all", parts)

@@ -119,6 +119,11 @@ def test_limits(line, expected):
     assert (limit and (limit.quantity, limit.low)) == expected
 
 
+def test_limits_that_cannot_be_compared_do_not_share_a_quantity():
+    pounds, dollars = rule("  a: Your savings are under £500\n  b: Your savings are under $500").children
+    assert pounds.limit.quantity == "savings" != dollars.limit.quantity
+
+
 @pytest.mark.parametrize("wording", ["You are 70 or over", "Band 70 applies"])
 def test_a_stated_limit_that_differs_from_its_wording_warns_until_it_is_confirmed(wording):
     text = f"rules 1\nresult r: R\n  a: {wording} {{limit age >= 67 years}}"
