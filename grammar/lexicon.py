@@ -1,0 +1,211 @@
+"""The words that carry the logic of English rules."""
+
+Phrases = frozenset[tuple[str, ...]]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _phrases(text: str) -> Phrases:
+    return frozenset(tuple(phrase.split()) for phrase in text.split("|"))
+
+
+# Grammar words.
+
+CONTRACTIONS = {
+    "n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'re": "are", "'m": "am", "'ve": "have",
+    "'ll": "will", "'d": "would",
+}  # fmt: skip
+BE = _words("be am is are was were been being")
+HAVE = _words("have has had")
+DO = _words("do does did")
+MODALS = _words("can could may might must shall should will would")
+AUXILIARIES = (BE - {"be", "been", "being"}) | HAVE | DO | MODALS
+PRONOUNS = _words("i you he she it we they there someone anyone everyone nobody somebody anybody")
+POSSESSIVES = _words("my your his her its our their")
+ARTICLES = _words("a an the")
+DETERMINERS = ARTICLES | POSSESSIVES | _words("this these that those any each every all no some another such")
+RELATIVES = _words("who whose which that whom")
+PREPOSITIONS = _words(
+    """about above across after against as at before below between by during for from in inside into of off on
+    outside over per since through throughout to towards under until upon via with within without"""
+)
+ADVERBS = _words(
+    """also already always still ever never not only just now then either both currently usually normally
+    previously recently otherwise first generally automatically instead therefore however yet each"""
+)
+CONJUNCTIONS = {"and": "and", "but": "and", "plus": "and", "&": "and", "or": "or", "and/or": "or"}
+NEGATIONS = _words("not never no neither nor none nobody nothing")
+QUESTION_WORDS = _words("what when where which who whom whose why how")
+NUMBERS = {
+    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
+    "ten": 10, "eleven": 11, "twelve": 12,
+}  # fmt: skip
+COMPARATIVES = _words("over under above below at aged less more fewer older younger between up no exactly")
+ABBREVIATIONS = _words("no. nos. para. sec. art. reg. approx. incl. etc. vs. dept. max. min. hrs. yrs. cf.")
+
+# Verbs that are read as verbs even though they are nouns too.
+COMMON_VERBS = _words(
+    """accept act affect agree apply arise arrive attend become begin belong book break bring buy care carry
+    cause change claim come commit complete consent contain continue cost cover demonstrate die do drive
+    earn end exceed exhibit expect experience fail fall feel file finish follow get give go happen have help
+    hold include intend involve join keep know lack last leave let live look lose maintain make meet miss
+    move need notify occur offer operate own park participate pass pay plan possess prove provide qualify
+    reach receive register remain rent report represent require reside retire return run satisfy say see
+    sell send serve share show sign sit smoke speak spend start stay stop study submit suffer support take
+    result relate depend fly eat reside smoke graduate cycle walk suffer withdraw teach tell think train travel understand use visit volunteer want weigh wish work"""
+)
+# Where a long subject hides the verb, it is likely to be one of these.
+RESULT_VERBS = _words(
+    "qualify receive get pay keep earn go cover travel eat fly need require count attract incur"
+)
+STATIVE_VERBS = _words(
+    """be have hold live reside earn own meet satisfy work study receive get exceed possess come last weigh
+    intend rent care attend belong occupy demonstrate pass fall cost total serve speak"""
+)
+
+# Cues.
+
+IF = _phrases(
+    """if|provided that|providing that|as long as|so long as|for as long as|on condition that
+    |on the condition that|in the event that|assuming that|subject to the following"""
+)
+# These introduce a condition only where a clause or a list follows.
+WEAK_IF = _phrases(
+    "when|whenever|where|once|provided|providing|in which|on which|in cases where|while|assuming|after"
+)
+UNLESS = _phrases(
+    """unless|except if|except where|except when|except that|except for|except|but not if|but not when
+    |but not where|save where|with the exception of|excluding|apart from|but not for|though not if"""
+)
+# After these, "if" means "whether" or sets no condition.
+NOT_BEFORE_IF = _words("even as out check see ask know decide determine wonder matter confirm sure learn")
+ASIDES = _phrases(
+    """even if|even when|even though|even where|whether|regardless|irrespective|no matter|for example|e.g.|eg
+    |i.e.|ie|for instance|such as|including|in other words|whichever"""
+)
+# These run to the end of their sentence, and set no condition.
+AFTERTHOUGHTS = _words("so because since which meaning")
+IDLE = _phrases(
+    """male or female|men or women|men and women|male and female|males and females|males or females
+    |of either sex|of any sex|of any gender|if any|if anything|if applicable|where applicable|in some cases"""
+)
+OPENERS = _phrases(
+    """however|also|in addition|additionally|alternatively|but|and|or|note|please note|note that
+    |please note that|important|finally|furthermore|moreover|in general|generally|usually|normally|otherwise
+    |yes|unfortunately|sadly|plus|nevertheless|remember|exception|exceptions|in most cases|in all cases|as a rule"""
+)
+# These open a phrase that runs to the next comma and sets no condition.
+PREAMBLES = _words(
+    "despite notwithstanding subject under regardless according even although because since in at on with as for"
+)
+MUST = _phrases(
+    """must|shall|should|need to|needs to|have to|has to|are required to|is required to|be required to
+    |are expected to|is expected to"""
+)
+DISCRETION = _phrases(
+    """may|might|normally|usually|generally|discretion|discretionary|typically|ordinarily|could
+    |in some cases|in most cases|exceptional circumstances"""
+)
+
+# Lists.
+
+ALL_WORDS = _words("all both each every")
+ANY_WORDS = _words("any either")
+NONE_WORDS = _words("none neither")
+LIST_WORDS = _words("following these below follows listed")
+# What a list is a list of, when its items are conditions in their own right.
+CRITERIA_NOUNS = _words(
+    """criterion criteria requirement condition rule test part thing statement circumstance situation case
+    list description qualification route way option reason ground category group step eligibility inclusion
+    exclusion"""
+)
+MEETING_VERBS = _words("meet satisfy fulfil fulfill apply pass comply true hold")
+CITING_VERBS = _words("see refer consult")
+CITED_THINGS = _words(
+    "protocol-defined protocol-specified article protocol schedule annex appendix section paragraph regulation clause table guidance part chapter rule"
+)
+REFERRING = (
+    CITED_THINGS
+    | MEETING_VERBS
+    | _words("see define describe set out count class treat consider deem regard meaning purpose")
+)
+
+# People.
+
+# Whoever the rule is addressed to: being one is no condition.
+ADDRESSEES = _words(
+    """applicant claimant candidate participant patient subject person people individual employee staff worker
+    colleague customer member policyholder insured borrower client user anyone someone everyone those
+    somebody anybody recipient household guest donor holder cardholder taxpayer buyer passenger personnel"""
+)
+PEOPLE = ADDRESSEES | _words(
+    """student veteran resident tenant parent carer caregiver child adult pensioner senior citizen driver owner
+    homeowner landlord spouse partner family woman man apprentice trainee volunteer contractor farmer
+    teacher nurse graduate undergraduate postgraduate servicemember dependent dependant manager director
+    officer employer business company charity organisation organization national immigrant refugee visitor
+    retiree widow widower survivor mother father freelancer intern pupil learner traveller trader smoker
+    minor angler hirer donor artist athlete cyclist motorist rider seller shopper subscriber leaseholder
+    occupier renter jobseeker adopter guardian researcher scholar player nurse doctor officer leaver consultant temp professional producer provider"""
+)
+RELATIONS = {
+    "his": _words("dad father husband brother son uncle grandfather grandad grandpa grandson nephew man mr"),
+    "her": _words(
+        "mum mom mother wife sister daughter aunt grandmother gran grandma granddaughter niece woman mrs ms"
+    ),
+    "their": _words("friend neighbour neighbor cousin partner relative flatmate"),
+}
+
+# Results.
+
+# A head with one of these grants or denies something.
+GRANTING = _words(
+    """eligible eligibility qualify entitle entitled entitlement get receive claim ineligible exempt cover
+    covered award grant approve accept admit enrol enroll recruit included exclude join participate available
+    open payable offer allow permit reimburse refund benefit disqualify bar liable due issue charge give lend free
+    compensate"""
+)
+# These say no without a "not".
+DENYING = _words(
+    """ineligible exclude exclusion disqualify disqualification bar barred refuse reject deny decline prohibit
+    forbid unable unavailable exempt exemption waive waiver excuse avoid lose forfeit void invalid ban
+    restriction"""
+)
+# These do not tell one result from another.
+GENERAL = (
+    GRANTING
+    | DENYING
+    | _words(
+        """include able apply application pay payment take part give make use need require obtain go become consider
+        meet right scheme programme program policy support help money amount much many long time new put
+        criterion criteria requirement condition rule inclusion study trial enter sign following follow
+        case general key main basic other more still also please possible way person want like know tell
+        tick successful succeed decision valid provide charge owe stand chance ok okay good suitable
+        summary overview introduction population section article extract register enrolment enrollment screen entry out up down about do anything something type kind"""
+    )
+)
+CRITERIA_HEADINGS = _words(
+    """eligibility eligible ineligible ineligibility criteria criterion requirement qualify qualification
+    inclusion exclusion exclude condition entitlement entitled prerequisite restriction exception exempt
+    exemption"""
+)
+# Sections about what to do, rather than who qualifies.
+PROCEDURE_HEADINGS = _words(
+    """how contact complaint complain appeal privacy data information about after next step process procedure
+    submit request document documentation resource question faq touch talk visit background objective
+    design purpose history feedback responsibility obligation report change renew renewal administration
+    applying using paying claiming handling"""
+)
+# "If you are unhappy, please write to us" is advice, not a rule.
+ADVISING = _words(
+    """please contact call email write ask visit phone ring talk speak read see find learn check download
+    click delete let look go fill"""
+)
+DEFINING = _phrases(
+    """means|mean|is defined as|are defined as|refers to|refer to|includes|is someone|is anyone|is a person
+    |is any person|is one|is an employee|are those|are people|is an individual|are employees|counts as"""
+)
+
+YES_ANSWERS = _words("yes y yeah yep true correct yup sure indeed")
+NO_ANSWERS = _words("no n nope false never noe none nah")

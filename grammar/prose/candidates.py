@@ -1,0 +1,390 @@
+"""Builds the tree of candidate conditions for a clause and its list."""
+
+from dataclasses import dataclass, replace
+
+from lark import Token, Tree
+
+from neurosym.core.document import Document
+from neurosym.core.outline import Candidate, Cue, Joiner, Span
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import find_verb, is_clause, is_negation, verb_group_end
+from neurosym.grammar.prose.conjuncts import Conjunct, conjuncts
+from neurosym.grammar.prose.fragments import NounPhrase, complete, names_person, noun_phrases
+from neurosym.grammar.prose.lists import Entry, Quantifier, find_quantifier
+from neurosym.grammar.prose.parser import parse
+from neurosym.grammar.prose.tagging import Clause, protect, split_sentence
+from neurosym.grammar.topics import topic
+from neurosym.grammar.words import (
+    Words,
+    borrow,
+    is_person,
+    lemma,
+    phrase_at,
+    spell,
+    split_sentences,
+    tokenize,
+    trim,
+)
+
+# Longer sentences are no English that this grammar can read, and would take quadratic time.
+MAX_SENTENCE_WORDS = 400
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list that waits for the clause that leads into it."""
+
+    items: list[Entry]
+    # The "You:" of "Both of these must be true. You:".
+    stem: Words | None = None
+
+
+class Reader:
+    """Reads candidates out of one block."""
+
+    def __init__(self, document: Document, block: int, antecedent: str = "") -> None:
+        self.document, self.index = document, block
+        # What "it" or "they" stands for, where that is not the person asking: "the vehicle", "your child".
+        self.antecedent = antecedent
+        self.block = document.blocks[block]
+
+    def sentences(self) -> list[Words]:
+        text = self.block.text
+        sentences = split_sentences(tokenize(text))
+        return [
+            protect(words, text)
+            if len(words) <= MAX_SENTENCE_WORDS
+            else [replace(w, fixed=True) for w in words]
+            for words in sentences
+        ]
+
+    def lead_in(self, sentences: list[Words], items: list[Entry]) -> tuple[int, Listing]:
+        """Which sentence the list belongs to."""
+        last = len(sentences) - 1
+        if last > 0 and not find_quantifier(sentences[last]):
+            for i in range(last - 1, -1, -1):
+                if find_quantifier(sentences[i]):
+                    if not is_open(sentences[last]):
+                        return i, Listing(items)
+                    if i == last - 1 and not split_sentence(sentences[last]).clauses:
+                        return i, Listing(items, trim(sentences[last]))
+        return last, Listing(items)
+
+    def plain(
+        self, words: Words, cue: Cue, joiner: Joiner = "", parts: tuple[Candidate, ...] = ()
+    ) -> Candidate:
+        words = trim(words)
+        correlative = next(
+            (i for i, w in enumerate(words[:-1]) if w.low in {"either", "both"} and not w.fixed), None
+        )
+        if correlative is not None and cue == "part" and not parts and words[correlative + 1].low != "of":
+            words = borrow(words[:correlative]) + words[correlative + 1 :]
+        if (
+            len(words) > 2
+            and words[0].low == ("they" if self.antecedent.startswith("your") else "it")
+            and self.antecedent
+        ):
+            words = borrow(self.antecedent) + words[1:]
+        own = [i for i, word in enumerate(words) if not word.borrowed]
+        if not own:
+            return Candidate(
+                spell(words), Span(self.index, 0, 0, self.block.line), cue, joiner=joiner, parts=parts
+            )
+        start, end = words[own[0]].start, words[own[-1]].end
+        text = self.block.text[start:end]
+        if words[own[0]].text[0] in "'’":
+            text = spell(words[own[0] : own[-1] + 1])
+        span = Span(self.index, start, end, self.block.line_at(start))
+        return Candidate(
+            text, span, cue, spell(words[: own[0]]), spell(words[own[-1] + 1 :]), joiner, None, parts
+        )
+
+    def clause(self, words: Words, cue: Cue, listing: Listing | None = None) -> Candidate:
+        """A clause, split at its conjunctions. The list, if any, goes to the side that points at it."""
+        if len(words) > MAX_SENTENCE_WORDS:
+            return self.plain(words, "citation")
+        sides = conjuncts(words)
+        if listing is None:
+            sides = [side for side in sides if trim(side.words)] or sides[:1]
+        pointing = [i for i, side in enumerate(sides) if find_quantifier(side.words)]
+        owner = pointing[0] if pointing else len(sides) - 1
+        leaves = [self._leaf(side.words, listing if i == owner else None) for i, side in enumerate(sides)]
+        tags = [tag for side in sides for tag in (side.tag, "TEXT")][1:]
+        joined = self._join(parse(tags, "coordination"), sides, leaves)
+        return (
+            joined
+            if joined.cue == "pointer" or joined.cue == "citation" and cue != "unless"
+            else replace(joined, cue=cue)
+        )
+
+    def _join(self, node: Tree[Token] | Token, sides: list[Conjunct], leaves: list[Candidate]) -> Candidate:
+        if isinstance(node, Token):
+            return leaves[int(node) // 2]
+        parts = tuple(self._join(child, sides, leaves) for child in node.children[::2])
+        joined = [sides[(int(token) + 1) // 2] for token in node.children[1::2] if isinstance(token, Token)]
+        either = joined[0].tag.startswith("OR") and not all(side.shares_negation for side in joined)
+        joiner: Joiner = "or" if either else "and"
+        if any(side.loose for side in joined) and not any(part.joiner for part in parts):
+            joiner = "loose or" if either else "loose and"
+        if all(part.cue == "pointer" for part in parts):
+            return parts[0]
+        own = [part.span for part in parts if part.span.block == self.index and part.span.end] or [
+            parts[0].span
+        ]
+        span = replace(own[0], end=own[-1].end)
+        text = self.block.text[span.start : span.end]
+        return Candidate(text, span, "part", parts[0].before, joiner=joiner, parts=parts)
+
+    def _leaf(self, words: Words, listing: Listing | None) -> Candidate:
+        if listing is not None:
+            return self._list(words, listing)
+        lemmas = [lemma(word.low, "NOUN") for word in words if not word.borrowed]
+        if _is_citation(lemmas):
+            return self.plain(words, "citation")
+        if _is_pointer(words):
+            return self.plain(words, "pointer")
+        # "You are a student who works nights" is two conditions.
+        verb = find_verb(words)
+        if (
+            verb is not None
+            and (end := verb_group_end(words, verb)) < len(words)
+            and words[end - 1].low in lx.BE
+        ):
+            phrases = noun_phrases(words[end:])
+            negative = any(is_negation(word) for word in words[:end])
+            if len(phrases) == 1 and phrases[0].person and phrases[0].modifier and not negative:
+                phrase = phrases[0]
+                size = end + len(phrase.core)
+                if words[size].low in {"who", "whose", "aged", "with"} and phrase.core[0].low in {"a", "an"}:
+                    modifier = phrase.modifier
+                    if modifier[0].low == "you" and verb > 0:
+                        modifier = borrow(words[:verb]) + modifier[1:]
+                    parts = (self.plain(words[:size], "part"), self.plain(modifier, "who"))
+                    return self.plain(words, "part", "and", parts)
+        return self.plain(words, "part")
+
+    def _list(self, lead: Words, listing: Listing) -> Candidate:
+        lead = trim(lead)
+        quantifier = find_quantifier(lead) or Quantifier("open", None, lead, False)
+        stem = quantifier.stem if listing.stem is None else listing.stem
+        stem = [
+            word for word in stem if word.low not in {"either", "both"} and not _is_aside(word.fixed, stem)
+        ]
+        stem, joiner = _plain_stem(stem), quantifier.joiner
+        if stem and any(is_negation(word) for word in stem[-4:]) and stem[-1].low != "because":
+            joiner, stem = (
+                "none",
+                [borrow("must")[0] if w.low == "can" else w for w in stem if not is_negation(w)],
+            )
+        read = [
+            Reader(self.document, item.block, self.antecedent)._item(item, stem) for item in listing.items
+        ]
+        parts = tuple(candidate for candidate, _ in read)
+        links = [link for _, link in read[:-1]]
+        whole = self.plain(lead, "part", joiner, parts)
+        if joiner == "open" and "or" in links and "and" in links:
+            return replace(whole, joiner="and", parts=_runs(parts, links))
+        if joiner == "open":
+            return replace(whole, joiner="or" if "or" in links else "and" if "and" in links else "open")
+        return replace(whole, k=quantifier.k)
+
+    def _item(self, entry: Entry, stem: Words) -> tuple[Candidate, str]:
+        """An item's candidate, and the "and" or "or" that ends it."""
+        sentences = self.sentences()
+        link = _closing_link(self.document, entry)
+        if sentences:
+            last = trim(sentences[-1])
+            if last and last[-1].low in lx.CONJUNCTIONS and not entry.items:
+                sentences[-1] = last[:-1]
+        sentences = [_without_label(words) for words in sentences if trim(words)] or [[]]
+        lead, listing = self.lead_in(sentences, entry.items) if entry.items else (0, None)
+        parts = [self._item_sentence(sentences[0], stem, listing if lead == 0 else None)]
+        for n, words in enumerate(sentences[1:], start=1):
+            remark = self._item_sentence(words, [], listing if n == lead else None)
+            binding = n == lead or any(phrase_at(words, i, lx.MUST) for i in range(len(words)))
+            parts.append(replace(remark, cue="must" if binding else "remark"))
+        if len(parts) == 1:
+            return parts[0], link
+        return replace(parts[0], cue="item", joiner="clauses", k=None, parts=tuple(parts)), link
+
+    def _item_sentence(self, words: Words, stem: Words, listing: Listing | None) -> Candidate:
+        words = trim(words)
+        if size := phrase_at(words, 0, lx.IF | lx.WEAK_IF - {("after",), ("providing",)}):
+            if not split_sentence(words).main:
+                words = words[size:]
+        sentence = split_sentence(words, inside=True)
+        conditions = [clause for clause in sentence.clauses if clause.tag != "PURPOSE"]
+        if not conditions or not sentence.main:
+            return self.fragment(sentence.main if not sentence.clauses else words, stem, "item", listing)
+        main_is_last = sentence.main[-1].end >= max(
+            (c.words[-1].end if c.words else len(self.block.text)) for c in conditions
+        )
+        main = self.fragment(sentence.main, stem, "main", listing if main_is_last else None)
+        parts = (main, *self.dependent(conditions, None if main_is_last else listing))
+        return self.plain(complete(words, stem), "item", "clauses", parts)
+
+    def fragment(self, words: Words, stem: Words, cue: Cue, listing: Listing | None) -> Candidate:
+        if listing is not None and (find_quantifier(words) or not words) and not is_clause(words):
+            quantifier = find_quantifier(words)
+            if quantifier is None or not quantifier.stem:
+                return self.clause(words, cue, Listing(listing.items, listing.stem or stem))
+        generic = (
+            not stem
+            or stem[0].low == "it"
+            or [word.low for word in stem] == ["you", "are"]
+            and stem[0].end == 0
+        )
+        if generic and not is_clause(words) and names_person(words) and words[0].low not in lx.POSSESSIVES:
+            return replace(self.nouns(words, listing), cue=cue)
+        return self.clause(complete(words, stem), cue, listing)
+
+    def dependent(self, clauses: list[Clause], listing: Listing | None) -> list[Candidate]:
+        """The "if" and "unless" clauses of a sentence. "Or if" joins the one before."""
+        pointing = [
+            i for i, clause in enumerate(clauses) if not clause.words or find_quantifier(clause.words)
+        ]
+        owner = pointing[0] if pointing else len(clauses) - 1
+        found: list[Candidate] = []
+        for i, clause in enumerate(clauses):
+            own_list = listing if i == owner else None
+            if not clause.words and own_list is None:
+                continue
+            cue: Cue = "unless" if clause.tag == "UNLESS" else "if"
+            if (
+                clause.words
+                and cue == "unless"
+                and not is_clause(clause.words)
+                and not find_quantifier(clause.words)
+            ):
+                if names_person(clause.words):
+                    candidate = replace(self.nouns(clause.words, own_list), cue=cue)
+                else:
+                    candidate = self.clause(borrow("it is") + clause.words, cue, own_list)
+            else:
+                candidate = self.clause(clause.words, cue, own_list)
+            if clause.tag == "OR_IF" and found:
+                previous = found.pop()
+                parts = (replace(previous, cue="part"), replace(candidate, cue="part"))
+                candidate = replace(previous, joiner="or", k=None, parts=parts)
+            found.append(candidate)
+        return found
+
+    def nouns(self, words: Words, listing: Listing | None = None) -> Candidate:
+        """What it takes to be one of those whom a noun phrase names."""
+        phrases = noun_phrases(words)
+        parts = tuple(self._noun(p, listing if p is phrases[-1] else None) for p in phrases)
+        if len(parts) == 1:
+            return parts[0]
+        return self.plain(
+            borrow("you are") + words, "noun", "or", tuple(replace(p, cue="part") for p in parts)
+        )
+
+    def _noun(self, phrase: NounPhrase, listing: Listing | None) -> Candidate:
+        cue: Cue = "noun" if phrase.restricts else "phrase"
+        if not phrase.modifier and listing is None:
+            return self.plain(phrase.being, cue)
+        modifier = self.clause(phrase.modifier, "who", listing)
+        return self.plain(phrase.being, "who", "and", (self.plain(phrase.being, cue), modifier))
+
+
+def is_open(words: Words) -> bool:
+    """Whether a sentence breaks off, as a lead-in does."""
+    return bool(words) and words[-1].low not in {".", "?", "!"}
+
+
+def _is_aside(fixed: bool, stem: Words) -> bool:
+    return fixed and any(phrase_at(stem, i, lx.ASIDES) for i in range(len(stem)))
+
+
+def _plain_stem(stem: Words) -> Words:
+    """ "We must be sure that you" comes down to "you", and "the person applying is" to "you are"."""
+    that = next((i for i in range(len(stem) - 2, 0, -1) if stem[i].low == "that"), None)
+    if that is not None and stem[that + 1].low in lx.PRONOUNS | lx.POSSESSIVES | {"the"}:
+        return stem[that + 1 :]
+    if [word.low for word in stem[-1:]] == ["that"] and {word.low for word in stem} & {
+        "satisfied",
+        "show",
+        "prove",
+        "sure",
+        "confirm",
+    }:
+        return []
+    verb = find_verb(stem)
+    if (
+        verb
+        and verb > 2
+        and stem[0].low == "the"
+        and is_person(stem[1].low, lx.ADDRESSEES)
+        and stem[2].low != "'s"
+    ):
+        return borrow("you") + stem[verb:]
+    return stem
+
+
+def _is_citation(lemmas: list[str]) -> bool:
+    """Whether the conditions are set out somewhere else, or nowhere yet."""
+    found = set(lemmas)
+    if (
+        found & {"tbc", "tbd", "tba"}
+        or "to be" in " ".join(lemmas)
+        and found & {"confirm", "determine", "announce"}
+    ):
+        return True
+    cites = bool(lemmas) and lemmas[0] in lx.CITING_VERBS | {"as", "per"}
+    elsewhere = found & (lx.CITED_THINGS - {"part", "rule"})
+    plural = bool(found & {"criterion", "criteria", "requirement", "condition"}) and not topic(
+        " ".join(low for low in found - lx.REFERRING if len(low) > 2)
+    )
+    return bool(elsewhere) and (cites or plural)
+
+
+def _is_pointer(words: Words) -> bool:
+    """ "You meet the requirements below" sets no condition of its own."""
+    lemmas = {lemma(word.low, "NOUN") for word in words}
+    verbs = {lemma(word.low) for word in words}
+    if not lemmas & lx.CRITERIA_NOUNS and not lemmas & {"following", "these"}:
+        return False
+    quantifier = find_quantifier(words)
+    if (
+        quantifier is not None
+        and quantifier.of_criteria
+        and (verbs & lx.MEETING_VERBS or quantifier.joiner != "open")
+    ):
+        return True
+    return bool(verbs & {"meet", "satisfy", "fulfil"}) and bool(
+        lemmas & {"eligibility", "inclusion", "certain", "criterion", "criteria"}
+    )
+
+
+def _without_label(words: Words) -> Words:
+    """Drop the "Residence:" of "Residence: you live here"."""
+    colon = next((i for i, word in enumerate(words[:5]) if word.low in {":", "-"}), None)
+    if colon and find_verb(words[:colon]) is None:
+        rest = (
+            [replace(word, fixed=False) for word in words[colon + 1 :]]
+            if words[colon].low == "-"
+            else words[colon + 1 :]
+        )
+        if is_clause(rest) and (words[colon].low == ":" or rest[0].low in {"you", "your"}):
+            return words[colon + 1 :]
+    return words
+
+
+def _closing_link(document: Document, entry: Entry) -> str:
+    while entry.items and not entry.conjunction:
+        entry = entry.items[-1]
+    last = document.blocks[entry.block].text.lower().rstrip(" .,;:").rpartition(" ")[2]
+    return entry.conjunction or lx.CONJUNCTIONS.get(last.rpartition(";")[2], "")
+
+
+def _runs(parts: tuple[Candidate, ...], links: list[str]) -> tuple[Candidate, ...]:
+    """Group "A; and B; or C" as A and (B or C)."""
+    runs: list[list[Candidate]] = [[parts[0]]]
+    for i, part in enumerate(parts[1:]):
+        if next((link for link in links[i:] if link), "and") == "or":
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return tuple(
+        run[0] if len(run) == 1 else replace(run[0], joiner="or", k=None, parts=tuple(run)) for run in runs
+    )

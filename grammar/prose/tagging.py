@@ -1,0 +1,340 @@
+"""Splits a sentence at its cue words into a main clause and the clauses that depend on it."""
+
+from dataclasses import dataclass, replace
+
+from lark import Token, Tree
+
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import find_verb, is_clause, skip_adverbs, starts_with_verb
+from neurosym.grammar.prose.fragments import names_person
+from neurosym.grammar.prose.parser import parse
+from neurosym.grammar.quantities import protected_spans
+from neurosym.grammar.words import Words, borrow, is_person, lemma, phrase_at, trim, verb_forms
+
+_ENUMERATORS = frozenset({*"abcdefgh123456789", "i", "ii", "iii", "iv", "v", "vi"})
+
+
+@dataclass(frozen=True)
+class Clause:
+    # IF, OR_IF, UNLESS or PURPOSE.
+    tag: str
+    words: Words
+
+
+@dataclass(frozen=True)
+class Sentence:
+    main: Words
+    clauses: tuple[Clause, ...]
+    link: str
+
+
+def protect(words: Words, text: str) -> Words:
+    """Fix the words that are never cues, and drop inline enumerators such as "(b)"."""
+    if not words:
+        return words
+    offset = words[0].start
+    spans = [(offset + start, offset + end) for start, end in protected_spans(text[offset : words[-1].end])]
+    result: Words = []
+    depth, aside, i = 0, False, 0
+    unbracket = False
+    # The end of an aside between dashes.
+    paired_until = -1
+    while i < len(words):
+        word, lows = words[i], [w.low for w in words[i : i + 3]]
+        before = result[-1].low if result else ":"
+        if (
+            len(lows) == 3
+            and lows[::2] == ["(", ")"]
+            and lows[1] in _ENUMERATORS
+            and before not in lx.CITED_THINGS
+        ):
+            i += 3
+            continue
+        if (size := phrase_at(words, i, lx.IDLE)) and before in {",", ":"}:
+            i += size + (words[i + size :][:1] != [] and words[i + size].low == ",")
+            continue
+        if word.low == "-" and depth == 0 and i > paired_until:
+            paired_until = next((j for j in range(i + 2, min(len(words), i + 12)) if words[j].low == "-"), -1)
+            if paired_until < 0 and lows[1:2] and lows[1] in lx.CONJUNCTIONS:
+                word = replace(word, low=",")
+        if word.low == "(" and depth == 0 and (phrase_at(words, i + 1, lx.UNLESS) or lows[1:2] == ["if"]):
+            unbracket = lows[2:] not in (["any"], ["applicable"], ["needed"], ["required"])
+            if unbracket:
+                i += 1
+                continue
+        if word.low == ")" and unbracket and depth == 0:
+            unbracket, i = False, i + 1
+            continue
+        depth += word.low == "(" and any(later.low == ")" for later in words[i:])
+        inside = any(start < word.end and word.start < end for start, end in spans)
+        if depth == 0 and i > paired_until and not inside:
+            aside = _opens_aside(words, i) or (aside and not _closes_aside(words, i))
+        result.append(replace(word, fixed=True) if depth or aside or inside or i <= paired_until else word)
+        depth = max(0, depth - (word.low == ")"))
+        i += 1
+    return result
+
+
+def _opens_aside(words: Words, i: int) -> bool:
+    if i == 0:
+        return False
+    if words[i].low == "-":
+        rest = words[i + 1 :]
+        return bool(rest) and rest[0].low not in lx.CONJUNCTIONS and words[i - 1].low not in {"if", "either"}
+    if words[i].low == "," and words[i + 1 :] and words[i + 1].low in lx.AFTERTHOUGHTS:
+        return [word.low for word in words[i + 2 : i + 3]] != ["long"]
+    return bool(phrase_at(words, i + (words[i].low == ","), lx.ASIDES))
+
+
+def _closes_aside(words: Words, i: int) -> bool:
+    if phrase_at(words, i, lx.UNLESS) or words[i].low == ";":
+        return True
+    if phrase_at(words, i, lx.IF):
+        return words[i - 1].low not in lx.NOT_BEFORE_IF | {"example", "instance"}
+    if words[i].low != "," and words[i].low not in lx.CONJUNCTIONS:
+        return False
+    rest = words[
+        i + 1 + (words[i].low == "," and words[i + 1 :][:1] != [] and words[i + 1].low in lx.CONJUNCTIONS) :
+    ]
+    return bool(rest) and (rest[0].low in lx.PRONOUNS or rest[0].low in lx.AUXILIARIES)
+
+
+def split_sentence(words: Words, inside: bool = False) -> Sentence:
+    """`inside` says that the whole is a condition already, as a list item is."""
+    words, link = _strip_openers(trim(words))
+    pieces: list[tuple[str, Words]] = []
+    while (fronted := _fronted(words)) is not None:
+        tag, clause, words = fronted
+        pieces += [(tag, []), *_trailing(clause, inside=True), ("THEN", [])]
+    pieces += _trailing(words, inside)
+    tree = parse([tag for tag, _ in pieces], "sentence")
+    assert isinstance(tree, Tree)
+    main: Words = []
+    for child in tree.children:
+        if isinstance(child, Token):
+            main = pieces[int(child)][1]
+    clauses = []
+    for node in tree.iter_subtrees_topdown():
+        if node is not tree:
+            cue, text = node.children[:2]
+            assert isinstance(cue, Token) and isinstance(text, Token)
+            clauses.append(Clause(cue.type, pieces[int(text)][1]))
+    lows = {word.low for word in words if not word.fixed}
+    link = link or next((w for w in ("still", "also", "only") if w in {word.low for word in main}), "")
+    if (
+        not link
+        and "only" in lows
+        and any(
+            a.low == "only" and b.low in {"if", "when", "where"}
+            for a, b in zip(words, words[1:], strict=False)
+        )
+    ):
+        link = "only"
+    return Sentence(main, tuple(clauses), link)
+
+
+def _strip_openers(words: Words) -> tuple[Words, str]:
+    link = ""
+    while words:
+        first = words[0].low
+        size = phrase_at(words, 0, lx.OPENERS)
+        comma = next((i for i, word in enumerate(words) if word.low == ","), None)
+        if [word.low for word in words[:2]] in (["for", "example"], ["for", "instance"], ["example", ":"]):
+            link, words = "example", trim(words[2:])
+        elif size:
+            link = link or {"or": "or", "alternatively": "or", "and": "and", "plus": "and"}.get(first, "")
+            words = trim(words[size:])
+        elif first in lx.PREAMBLES and comma is not None and _is_preamble(words[:comma], words[comma + 1 :]):
+            words = trim(words[comma:])
+        elif first == "only" and phrase_at(words, 1, lx.IF):
+            link, words = "only", words[1:]
+        else:
+            break
+    return words, link
+
+
+def _is_preamble(phrase: Words, rest: Words) -> bool:
+    if phrase[0].low in {"in", "for", "as", "on"} and (
+        phrase_at(phrase, 0, lx.IF | lx.WEAK_IF)
+        or any(w.low == "to" for w in phrase)
+        and phrase[0].low != "as"
+    ):
+        return False
+    if phrase[0].low == "subject" and [word.low for word in phrase[1:2]] != ["to"]:
+        return False
+    return is_clause(rest) or bool(phrase_at(rest, 0, lx.IF))
+
+
+def _fronted(words: Words) -> tuple[str, Words, Words] | None:
+    """The tag and words of a clause before the main one, and what follows it."""
+    if len(words) < 3:
+        return None
+    lows = [word.low for word in words]
+    if size := phrase_at(words, 0, lx.IF) or (is_clause(words[1:]) and phrase_at(words, 0, lx.WEAK_IF)):
+        tag = "IF"
+    elif size := phrase_at(words, 0, lx.UNLESS):
+        tag = "UNLESS"
+    elif lows[:2] == ["should", "you"]:
+        tag, size = "IF", 1
+    elif lows[:3] == ["in", "order", "to"] or lows[:3] in (["before", "you", "can"], ["before", "we", "can"]):
+        tag, size = "PURPOSE", 3
+    elif lows[0] == "to" and "VB" in verb_forms(lows[skip_adverbs(words, 1) % len(words)]) | _unknown(
+        lows[1]
+    ):
+        tag, size = "PURPOSE", 1
+    elif lows[0] == "for" and "to" in lows[2:8] and "must" in lows:
+        tag, size = "PURPOSE", lows.index("to") + 1
+    else:
+        return None
+    end = _main_start(words, size, tag)
+    return tag, trim(words[size:end]), trim(words[end + (lows[end : end + 1] == ["then"]) :])
+
+
+def _unknown(low: str) -> set[str]:
+    return {"VB"} if low.startswith(("re", "enrol", "be")) else set()
+
+
+def _main_start(words: Words, start: int, tag: str) -> int:
+    for i in range(start + 1, len(words)):
+        if words[i].low == "then" and not words[i].fixed and words[i - 1].low != "and":
+            return i
+    commas = [i + 1 for i in range(start, len(words) - 1) if words[i].low in {",", ":"}]
+    commas = [i for i in commas if words[i].low not in lx.CONJUNCTIONS and words[i].low not in lx.RELATIVES]
+    commas = [
+        i for i in commas if not phrase_at(words, i, lx.ASIDES) and words[i].low not in lx.AFTERTHOUGHTS
+    ]
+    # In "If you are 65, you live here and you rent, you can ...", the main clause has the modal.
+    clauses = [i for i in commas if _opens_clause(words[i:])]
+    modal = [i for i in clauses if _is_consequence(words[i:])]
+    orders = [i for i in commas if starts_with_verb(words[i:]) or words[i].low == "please"]
+    if modal or (clauses and tag == "PURPOSE"):
+        return (modal or clauses)[0]
+    if clauses or len(orders) == len(commas) == 1:
+        return (clauses or orders)[-1]
+    for i in range(start + 1, len(words)):
+        subject = words[i].low in lx.PRONOUNS or words[i].low in lx.DETERMINERS or is_person(words[i].low)
+        joined = words[i - 1].low in lx.CONJUNCTIONS.keys() | lx.RELATIVES | lx.DETERMINERS | lx.PREPOSITIONS
+        if subject and not joined and not words[i].fixed and _is_consequence(words[i : i + 5]):
+            inner = [
+                j for j in range(i + 1, i + 3) if words[j:] and words[j].low in lx.PRONOUNS | lx.POSSESSIVES
+            ]
+            if not inner:
+                return i
+    return (orders[-1:] or commas[-1:] or [len(words)])[0]
+
+
+def _opens_clause(words: Words) -> bool:
+    comma = next((i for i, word in enumerate(words) if word.low == "," and not word.fixed), len(words))
+    return is_clause(words[:comma]) or bool(phrase_at(words, 0, lx.IF | lx.UNLESS))
+
+
+def _is_consequence(words: Words) -> bool:
+    verb = find_verb(words)
+    if not verb:
+        return False
+    group = words[verb : verb + 3]
+    return (
+        group[0].low in lx.MODALS
+        or any(phrase_at(words, i, lx.MUST) or words[i].low == "need" for i in range(verb, verb + len(group)))
+        or any(word.low in {"eligible", "entitled", "qualify", "qualifies", "exempt"} for word in group)
+    )
+
+
+def _trailing(words: Words, inside: bool) -> list[tuple[str, Words]]:
+    """Tag a stretch of text. `inside` says that it is a condition already."""
+    pieces: list[tuple[str, Words]] = []
+    start = i = 0
+    while i < len(words):
+        tag, size = ("", 0) if words[i].fixed or i == 0 else _cue(words, start, i, inside or bool(pieces))
+        if not tag:
+            i += 1
+            continue
+        text = trim(words[start:i])
+        while text and (text[-1].low in lx.CONJUNCTIONS or text[-1].low in {"only", "either"}):
+            tag = "OR_IF" if tag == "IF" and text[-1].low == "or" else tag
+            text = trim(text[:-1])
+        if text and text[-1].low == "not" and tag == "IF":
+            tag, text = "UNLESS", trim(text[:-1])
+        pieces += [("TEXT", text), (tag, [])]
+        start = i = i + size
+    pieces.append(("TEXT", trim(words[start:])))
+    return [
+        (tag, _with_subject(text) if n and pieces[n - 1][0] in {"IF", "OR_IF", "UNLESS"} else text)
+        for n, (tag, text) in enumerate(pieces)
+    ]
+
+
+def _with_subject(words: Words) -> Words:
+    """ "If aged over 65" leaves out "you are"."""
+    if (
+        words
+        and not is_clause(words)
+        and (words[0].low == "aged" or verb_forms(words[0].low) & {"VBN", "VBG"})
+        and not any(w.low in lx.AUXILIARIES for w in words[:4])
+    ):
+        return borrow("you are") + words
+    return words
+
+
+def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
+    before = words[i - 1].low
+    if size := phrase_at(words, i, lx.UNLESS):
+        return "UNLESS", size
+    if [word.low for word in words[i : i + 2]] == ["other", "than"] and (
+        before == "," or names_person(words[i + 2 :])
+    ):
+        return "UNLESS", 2
+    if size := phrase_at(words, i, lx.IF):
+        rest = [word.low for word in words[i + size : i + size + 1]]
+        idle = rest and rest[0] in {"necessary", "needed", "required", "applicable", "possible", "so"}
+        return ("", 0) if before in lx.NOT_BEFORE_IF or idle else ("IF", size)
+    if (size := phrase_at(words, i, lx.WEAK_IF)) and before not in lx.NOT_BEFORE_IF | lx.BE:
+        rest_words = words[i + size :]
+        provided = words[i].low in {"provided", "providing"}
+        # "It was new when it was stolen" is one condition.
+        if (not inside or provided or before in {"or", "and", "only"}) and find_verb(
+            words[start:i]
+        ) is not None:
+            listed = not rest_words and words[i].low in {"when", "where", "provided", "providing"}
+            opens = (
+                bool(rest_words)
+                and rest_words[0].low in lx.POSSESSIVES | lx.ARTICLES
+                and words[i].low in {"when", "where", "provided"}
+            )
+            if (
+                listed
+                or is_clause(rest_words)
+                or opens
+                and any(verb_forms(w.low) for w in rest_words[2:])
+                or (rest_words and rest_words[0].low in {"all", "any", "both", "either"})
+            ):
+                return "IF", size
+    if not inside and any(
+        phrase_at(words, j, lx.MUST) or words[j].low in {"need", "needs", "needed", "required"}
+        for j in range(i)
+    ):
+        lows = [word.low for word in words[i : i + 3]]
+        if lows in (["in", "order", "to"], ["before", "you", "can"], ["before", "they", "can"]):
+            return "PURPOSE", 3
+        verbs = {lemma(low) for low in lows[1:2]} | (set(lows[2:]) if lows[1:2] == ["be"] else set())
+        needed = (
+            before in {"needed", "required"}
+            and not is_person(words[max(0, i - 3)].low)
+            and words[0].low not in lx.PRONOUNS
+        )
+        obliged = before in {
+            "able",
+            "eligible",
+            "entitled",
+            "have",
+            "need",
+            "needs",
+            "has",
+            "required",
+            "unable",
+        }
+        if lows[0] == "to" and (
+            needed or verbs & (lx.GRANTING | {"apply", "considered", "use"}) and not obliged
+        ):
+            return "PURPOSE", 1
+    return "", 0

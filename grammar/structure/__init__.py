@@ -1,0 +1,1 @@
+"""From an Outline to a Rulebook: the choice that the cue words make, and its assembly."""

@@ -1,0 +1,173 @@
+"""Builds the Rulebook that a choice of structure describes."""
+
+from neurosym.core.limits import MAX_DEPTH
+from neurosym.core.outline import Candidate, Outline, Provision, Structure
+from neurosym.core.rulebook import Condition, Group, GroupKind, Node, Passage, Result, Rulebook, negate
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.quantities import find_limit
+from neurosym.grammar.statements import affirm, canonical
+from neurosym.grammar.structure.linking import link
+from neurosym.grammar.structure.placing import is_duty_result, scope
+from neurosym.grammar.topics import content, grants, names_criteria, topic
+from neurosym.grammar.words import phrase_at, tokenize
+
+
+def assemble(outline: Outline, structure: Structure) -> Rulebook:
+    members: dict[Provision, list[Provision]] = {}
+    for provision in outline.provisions:
+        placement = structure.placements[provision]
+        if placement.role != "optional":
+            for anchor in placement.anchors:
+                members.setdefault(anchor, []).append(provision)
+    builder = _Builder(outline, structure)
+    results = [
+        result for anchor, own in members.items() if (result := builder.result(anchor, own)) is not None
+    ]
+    used = {provision for own in members.values() for provision in own if provision in builder.used}
+    unread = [passage for p in outline.provisions if p not in used for passage in _passages(p)]
+    unread += [Passage(block.text, block.line) for block in outline.document.blocks if block.kind == "row"]
+    read = {part.span.line for p in used for part in p.body.walk()}
+    unread = [passage for passage in unread if passage.line not in read or passage.text not in builder.texts]
+    unread = sorted(dict.fromkeys(unread), key=lambda passage: passage.line or 0)
+    glossed = {
+        result.id for result in results if result.text.lower().removeprefix("it is ") in outline.glossary
+    }
+    return Rulebook(link(results, glossed), tuple(unread), warnings=outline.document.warnings)
+
+
+def _passages(provision: Provision) -> list[Passage]:
+    items = [part for part in provision.body.walk() if part.cue == "item"]
+    return [Passage(part.text, part.span.line) for part in [provision.body, *items] if part.text]
+
+
+class _Builder:
+    """Until they are linked, conditions and results have their canonical statements for ids."""
+
+    def __init__(self, outline: Outline, structure: Structure) -> None:
+        self.outline, self.structure = outline, structure
+        self.used: set[Provision] = set()
+        self.texts: set[str] = set()
+
+    def result(self, anchor: Provision, members: list[Provision]) -> Result | None:
+        parts: dict[str, list[Node]] = {"way": [], "requirement": []}
+        last = ""
+        for provision in members:
+            placement = self.structure.placements[provision]
+            node = self.node(provision.body)
+            if node is None:
+                continue
+            self.used.add(provision)
+            if placement.role != "exception":
+                last = placement.role
+                parts[last].append(negate(node) if placement.negated else node)
+            elif last == "requirement":
+                parts[last].append(_group("any", [parts[last].pop(), node]))
+            else:
+                last = last or "requirement"
+                parts[last].append(
+                    _group("all", [*([parts[last].pop()] if parts[last] else []), negate(node)])
+                )
+        placed = [self.structure.placements[p] for p in members if p in self.used]
+        pointers = [part for p in members for part in p.body.walk() if part.cue == "pointer"]
+        listed = any(
+            p.form == "criteria" or p is not anchor and not self.structure.placements[p].negated
+            for p in self.used.intersection(members)
+        )
+        if pointers and not listed:
+            # It points at requirements that were not found, and they are not to be dropped.
+            parts["requirement"].append(self.condition(pointers[0], opaque=True))
+        elif not placed:
+            return None
+        self.used.update(
+            p for p in members if p.body.parts and all(part.cue == "pointer" for part in p.body.parts)
+        )
+        ways = [_group("any", parts["way"])] if parts["way"] else []
+        text = _result_text(anchor, anchor in self.used)
+        return Result(
+            f"result {text} {anchor.body.span.block} {anchor.body.span.start}",
+            text,
+            _group("all", ways + parts["requirement"]),
+            anchor.body.span.line,
+            " > ".join(anchor.headings),
+            tuple(dict.fromkeys(warning for p in members if p in self.used for warning in _discretion(p))),
+        )
+
+    def node(self, candidate: Candidate, depth: int = 0) -> Node | None:
+        choice = self.structure.choices[candidate]
+        if choice.type == "optional":
+            return None
+        node: Node
+        if choice.type == "required" or not candidate.parts or depth >= MAX_DEPTH:
+            if not candidate.text:
+                return None
+            node = self.condition(
+                candidate, candidate.cue == "citation" or not content(candidate.statement), choice.doubt
+            )
+        else:
+            children = [
+                child
+                for part in candidate.parts
+                if (child := self.node(part, depth + (len(candidate.parts) > 1))) is not None
+            ]
+            if not children:
+                return None
+            if candidate.k is not None and candidate.k < len(children):
+                node = Group("at_least", tuple(children), candidate.k, line=candidate.span.line)
+            elif candidate.k is not None:
+                # A list that is shorter than its count has lost an item, which no one can be assumed to meet.
+                lost = [self.condition(candidate, opaque=True)] if candidate.k > len(children) else []
+                node = _group("all", children + list(lost))
+            else:
+                node = _group(choice.type, children, choice.doubt)
+        return negate(node) if choice.negated else node
+
+    def condition(self, candidate: Candidate, opaque: bool = False, doubt: float = 0.0) -> Condition:
+        self.texts.add(candidate.text)
+        statement = candidate.statement
+        after = candidate.after
+        for term, meaning in self.outline.glossary.items():
+            bare = term.removeprefix("a ").removeprefix("an ").removeprefix("the ")
+            if f" {bare} " in f" {statement.lower()} " and len(meaning) < 150 and meaning not in statement:
+                after = f"{after} ({bare}: {meaning})".strip()
+                break
+        key = canonical(statement)
+        limit = None if opaque else find_limit(statement)
+        if limit is None and (affirmed := affirm(key))[1]:
+            key = f"not {affirmed[0]}"
+        return Condition(
+            key, candidate.text, candidate.before, after, candidate.span.line, limit, opaque, doubt
+        )
+
+
+def _group(kind: GroupKind, children: list[Node], doubt: float = 0.0) -> Node:
+    flat: list[Node] = []
+    for child in children:
+        merges = isinstance(child, Group) and child.kind == kind and not child.doubt and not doubt
+        flat += child.children if merges and isinstance(child, Group) else [child]
+    return flat[0] if len(flat) == 1 else Group(kind, tuple(flat), doubt=doubt)
+
+
+def _result_text(anchor: Provision, own: bool) -> str:
+    """`own` says that the anchor sets conditions itself."""
+    unnamed = anchor.form == "criteria" or not anchor.head
+    if own:
+        unnamed = unnamed or anchor.form == "duty" and not is_duty_result(anchor)
+        unnamed = (
+            unnamed
+            or anchor.form == "statement"
+            and any(map(names_criteria, anchor.headings[-1:]))
+            and not grants(anchor.head)
+        )
+    text = "You are eligible" if unnamed else anchor.head[0].upper() + anchor.head[1:]
+    name = anchor.head if unnamed and anchor.form == "criteria" and topic(anchor.head) else scope(anchor)
+    return f"{text} ({name})" if name and not topic(text) and anchor.form != "definition" else text
+
+
+def _discretion(provision: Provision) -> list[str]:
+    words = tokenize(provision.head if provision.form != "criteria" else provision.body.text)
+    return [
+        f'The rule on line {provision.body.span.line} says "{" ".join(w.low for w in words[i : i + size])}", '
+        "so meeting its conditions may not be enough, and exceptions may be made."
+        for i in range(len(words))
+        if (size := phrase_at(words, i, lx.DISCRETION)) and not (words[i].text == "May" and i)
+    ][:1]

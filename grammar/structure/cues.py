@@ -1,0 +1,167 @@
+"""The structure that the cue words suggest. It is the prior of the trained heads, and stands in for them."""
+
+from neurosym.core.outline import Candidate, Choice, Outline, Provision, Structure
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import is_clause
+from neurosym.grammar.prose.fragments import names_person
+from neurosym.grammar.structure.placing import is_denial, is_duty_result, names_exclusions, place
+from neurosym.grammar.topics import grants, lemmas
+from neurosym.grammar.words import tokenize
+
+_OPTIONAL = Choice("optional")
+
+
+def choose(outline: Outline) -> Structure:
+    choices: dict[Candidate, Choice] = {}
+    for provision in outline.provisions:
+        _choose_body(provision, choices)
+    kept = [p for p in outline.provisions if any(choices[part].type != "optional" for part in p.body.parts)]
+    return Structure(choices, place(outline.provisions, kept))
+
+
+def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None:
+    body = provision.body
+    demands = provision.form in {"purpose", "criteria"} or (
+        provision.form == "duty" and not is_duty_result(provision)
+    )
+    excludes = names_exclusions(provision) if provision.form == "criteria" else is_denial(provision)
+    cued = any(part.cue in {"if", "noun", "who", "pointer"} for part in body.parts)
+    phrases = [part for part in body.parts if part.cue == "phrase"]
+    for part in body.parts:
+        _choose(part, choices, alternatives=excludes and not (demands and provision.form != "criteria"))
+        if part.cue == "phrase":
+            wanted = not cued and part is _telling_phrase(provision, phrases)
+            choices[part] = _by_joiner(part, alternatives=True) if wanted else _OPTIONAL
+        elif part.cue == "main":
+            listed = bool(provision.headings) and bool(
+                lemmas(provision.headings[-1]) & {"inclusion", "exclusion"}
+            )
+            choices[part] = choices[part] if listed else _OPTIONAL
+        elif part.cue == "must" and not demands:
+            choices[part] = _OPTIONAL
+        elif (
+            part.cue == "heading"
+            and not demands
+            and not (provision.form == "statement" and grants(provision.head))
+        ):
+            choices[part] = _OPTIONAL
+        elif part.cue == "noun" and (demands or _is_addressee(part, provision)):
+            choices[part] = _OPTIONAL
+        elif part.cue == "who" and excludes and part.joiner == "and" and len(tokenize(part.text)) == 1:
+            # In "students whose fees are paid cannot get it", "students" is whoever applies.
+            choices[part.parts[0]] = _OPTIONAL
+    if demands:
+        # "You must A if B, unless C" is met by A, by not B, or by C.
+        _guard(body, choices)
+    else:
+        _conjoin(body, choices)
+
+
+def _is_addressee(noun: Candidate, provision: Provision) -> bool:
+    """The tenant of "a tenant can buy if ..." is whoever asks, unlike those of "tenants can buy"."""
+    words = [word.low for word in tokenize(noun.text)]
+    return (
+        len(words) == 2 and words[0] in lx.ARTICLES and any(part.cue == "if" for part in provision.body.parts)
+    )
+
+
+def _telling_phrase(provision: Provision, phrases: list[Candidate]) -> Candidate | None:
+    """The list of "it is paid for:", or what "we do not cover"."""
+    if not phrases or not grants(provision.head):
+        return None
+    if provision.link == "only" and phrases[0].before == "you are":
+        return phrases[0]
+    listed = next((phrase for phrase in phrases if any(part.cue == "item" for part in phrase.walk())), None)
+    found = lemmas(provision.head)
+    if listed is not None:
+        decides = found & {
+            "eligible",
+            "qualify",
+            "entitle",
+            "cover",
+            "exempt",
+            "open",
+            "available",
+            "for",
+            "to",
+            "payable",
+        }
+        return listed if decides or is_denial(provision) else None
+    if (
+        is_denial(provision)
+        and found & {"cover", "exclude", "eligible", "pay"}
+        and not found & {"you", "need", "have"}
+    ):
+        return phrases[0]
+    return None
+
+
+def _choose(candidate: Candidate, choices: dict[Candidate, Choice], alternatives: bool) -> None:
+    """`alternatives` says that a list with no cue is one of exclusions, of which any one is enough."""
+    choices[candidate] = _by_joiner(candidate, alternatives or candidate.cue == "unless")
+    required_list = choices[candidate] == Choice("all") and not alternatives
+    for part in candidate.parts:
+        inherits = part.cue != "item" and len(candidate.parts) == 1
+        _choose(part, choices, alternatives and inherits)
+        if part.cue in {"remark", "phrase"}:
+            choices[part] = _OPTIONAL
+        elif part.joiner == "clauses":
+            guarded = any(inner.cue in {"if", "unless"} for inner in part.parts)
+            (_guard if guarded and required_list else _conjoin)(part, choices)
+
+
+def _by_joiner(candidate: Candidate, alternatives: bool) -> Choice:
+    match candidate.joiner:
+        case "" | "loose and" | "loose or":
+            return _OPTIONAL if candidate.cue == "pointer" else Choice("required")
+        case "or" | "count":
+            return Choice("any")
+        case "none":
+            return Choice("any", negated=True)
+        case "open":
+            return Choice("any" if alternatives or _lists_alternatives(candidate) else "all")
+    return Choice("all")
+
+
+def _lists_alternatives(candidate: Candidate) -> bool:
+    """With no cue, "you must:" and "if you:" list requirements, and "if you get:" lists alternatives."""
+    items = candidate.parts
+    stem = tokenize(items[0].before)
+    if not stem or not candidate.statement and candidate.cue == "must":
+        # Nobody has to be both a veteran and a dependant.
+        return len(items) > 1 and all(
+            names_person(tokenize(item.text)) and item.before == "you are" for item in items
+        )
+    if (
+        stem[-1].low in lx.PREPOSITIONS - {"to"} | {"because", "a", "an"}
+        or stem[0].low == "it"
+        and candidate.cue == "phrase"
+    ):
+        return True
+    if candidate.cue == "must" or {word.low for word in stem} & {"must", "need", "should"}:
+        return False
+    if not is_clause(stem) or len(stem) < 2 or not candidate.statement:
+        return False
+    nouns = [tokenize(item.text)[0] for item in items if item.text]
+    return stem[-1].low not in lx.AUXILIARIES or all(w.low in lx.ARTICLES or w.text.istitle() for w in nouns)
+
+
+def _conjoin(group: Candidate, choices: dict[Candidate, Choice]) -> None:
+    choices[group] = Choice("all")
+    for part in group.parts:
+        if part.cue == "unless":
+            _negate(part, choices)
+
+
+def _guard(group: Candidate, choices: dict[Candidate, Choice]) -> None:
+    guards = [part for part in group.parts if part.cue in {"if", "who", "heading", "unless"}]
+    choices[group] = Choice("any" if guards else "all")
+    for part in guards:
+        if part.cue != "unless":
+            _negate(part, choices)
+
+
+def _negate(candidate: Candidate, choices: dict[Candidate, Choice]) -> None:
+    choice = choices[candidate]
+    if choice.type != "optional":
+        choices[candidate] = Choice(choice.type, not choice.negated)

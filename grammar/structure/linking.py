@@ -1,0 +1,91 @@
+"""Ties a document's results together: definitions, repeated conditions and ids."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from neurosym.core.rulebook import Condition, Group, Node, Result, conditions, negate
+from neurosym.grammar.structure.names import name_all
+from neurosym.grammar.topics import is_negative, lemmas, term, topic
+
+# Definitions within definitions are followed this far, which bounds the size of a tree.
+_MAX_REFERENCE_DEPTH = 4
+
+
+def link(results: Sequence[Result], glossed: set[str]) -> tuple[Result, ...]:
+    """`glossed` are definitions that were written into their conditions, and so are no results."""
+    if len(glossed) < len(results):
+        results = [result for result in results if result.id not in glossed]
+    linker = _Linker(results)
+    return tuple(replace(result, id=linker.ids[result.id], rule=linker.rule(result)) for result in results)
+
+
+def _denies(text: str) -> bool:
+    return bool(lemmas(text) & {"not", "never"})
+
+
+class _Linker:
+    def __init__(self, results: Sequence[Result]) -> None:
+        leaves = conditions(*(result.rule for result in results))
+        self.first = {condition.id: condition for condition in leaves}
+        names = {result.id: result.text for result in results}
+        repeated = (
+            {text for text in names.values() if list(names.values()).count(text) > 1}
+            if len(names) < 2000
+            else set(names.values())
+        )
+        keys = {
+            key: f"{text} {key}" if text in repeated or text in self.first else text
+            for key, text in names.items()
+        }
+        named = name_all([*self.first, *keys.values()])
+        self.ids = {key: named[key] for key in self.first} | {key: named[text] for key, text in keys.items()}
+        self.terms: dict[frozenset[str], Result] = {}
+        for result in results:
+            name = result.text.partition(" (")[0]
+            if (words := term(name)) and (topic(name) or "exempt" in words):
+                self.terms.setdefault(words, result)
+        self.done: dict[str, Node] = {}
+        self.groups: dict[str, Group] = {}
+        self.open: list[str] = []
+
+    def rule(self, result: Result) -> Node:
+        if result.id not in self.done:
+            self.open.append(result.id)
+            self.done[result.id] = self._node(result.rule)
+            self.open.pop()
+        return self.done[result.id]
+
+    def _node(self, node: Node) -> Node:
+        if isinstance(node, Group):
+            children = [self._node(child) for child in node.children]
+            if node.kind == "not":
+                return negate(children[0])
+            if node.kind != "at_least":
+                children = list({child.id or id(child): child for child in children}.values())
+            return children[0] if len(children) == 1 else replace(node, children=tuple(children))
+        if (definition := self._definition(node)) is not None:
+            group = self._named_group(definition)
+            return negate(group) if _denies(node.statement) != _denies(definition.text) else group
+        positive = node.id.removeprefix("not ")
+        if positive != node.id and positive in self.first:
+            return negate(replace(self.first[positive], id=self.ids[positive]))
+        return replace(self.first[node.id], id=self.ids[node.id])
+
+    def _named_group(self, result: Result) -> Group:
+        if result.id not in self.groups:
+            rule = self.rule(result)
+            plain = isinstance(rule, Group) and rule.id is None and rule.kind != "not"
+            group = rule if plain and isinstance(rule, Group) else Group("all", (rule,))
+            self.groups[result.id] = replace(
+                group, id=self.ids[result.id], text=result.text, line=result.line
+            )
+        return self.groups[result.id]
+
+    def _definition(self, condition: Condition) -> Result | None:
+        if condition.limit is not None or len(self.open) > _MAX_REFERENCE_DEPTH:
+            return None
+        result = self.terms.get(term(condition.statement))
+        if result is None or result.id in self.open:
+            return None
+        opposed = is_negative(result.text) != is_negative(condition.statement)
+        return result if opposed == (_denies(condition.statement) != _denies(result.text)) else None
