@@ -81,7 +81,10 @@ def parse_rules(text: str, name: str = "") -> Rulebook:
 
 def as_group(result: Result) -> Group:
     """What a result's name stands for in another rule."""
-    return Group("all", (result.rule,), id=result.id, text=result.text, line=result.line)
+    rule = result.rule
+    if not isinstance(rule, Group) or rule.id is not None or rule.kind == "not":
+        rule = Group("all", (rule,))
+    return replace(rule, id=result.id, text=result.text, line=result.line)
 
 
 def _check_places(entries: list[Entry]) -> None:

@@ -95,7 +95,7 @@ def test_words_around_a_condition():
 
 
 def test_a_result_can_be_used_by_another():
-    assert formula(rule("  other\nresult other: Other\n  a: A\n  b: B")) == "other=all(all(a b))"
+    assert formula(rule("  other\nresult other: Other\n  a: A\n  b: B")) == "other=all(a b)"
 
 
 def test_an_unused_definition_gets_a_warning():

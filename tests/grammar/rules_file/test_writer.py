@@ -10,7 +10,14 @@ from neurosym.core.quantity import Limit
 from neurosym.core.rulebook import Condition, Group, Passage, Result, Rulebook, conditions, walk
 from neurosym.grammar.files import read_text, text_hash
 from neurosym.grammar.quantities import find_limit
-from neurosym.grammar.rules_file import RulesError, is_edited, parse_rules, source_warning, write_rules
+from neurosym.grammar.rules_file import (
+    RulesError,
+    as_group,
+    is_edited,
+    parse_rules,
+    source_warning,
+    write_rules,
+)
 
 PIECES = [
     *"[]{}:#\"\\=,… \t\n\r\xa0\u200b\u2028\0é£ﬁ😀", "e\u0301", "...", "[a ...] ", " [... b]",
@@ -66,7 +73,7 @@ def random_rulebook(rng):
     results = []
     for _ in range(rng.randint(0, 3)):
         results.append(result := Result(names.pop(), text(), node(3), line(), maybe(), texts()))
-        shared.append(Group("all", (result.rule,), id=result.id, text=result.text, line=result.line))
+        shared.append(as_group(result))
     source = rng.choice([None, Source(rng.choice([None, text()]), text_hash(text()))])
     return Rulebook(tuple(results), tuple(Passage(each, line()) for each in texts()), source, texts())
 
