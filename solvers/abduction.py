@@ -11,6 +11,9 @@ from neurosym.solvers.circuit import Circuit
 from neurosym.solvers.encoding import Formula, World
 from neurosym.solvers.oracle import Oracle
 
+# What is learnt about one variable is long and of no use for the next, and it slows every later call.
+_CALLS_PER_SOLVER = 200
+
 
 def abduce(graph: ConditionGraph, budget: Budget) -> Abduction:
     """Solve a graph whose values and constraints are consistent and name its own conditions only."""
@@ -19,7 +22,9 @@ def abduce(graph: ConditionGraph, budget: Budget) -> Abduction:
         return Abduction("yes" if values[graph.root] else "no", values, ())
     circuit = open_circuit(graph, values)
     # Constraints can tie variables so that none changes alone. Then all that the goal rests on is asked.
-    found = _pivotal(circuit, graph.variable, budget) or [key for key, _ in circuit.helpful([graph.root], True)]
+    found = _pivotal(circuit, graph.variable, budget) or [
+        key for key, _ in circuit.helpful([graph.root], True)
+    ]
     variables = {graph.variable(key) for module in found for key in circuit.leaves(module)}
     to_check = [key for key in graph.conditions if values[key] is None and graph.variable(key) in variables]
     return Abduction("inquire", values, tuple(to_check))
@@ -113,5 +118,10 @@ def _pivotal(circuit: Circuit, variable: Callable[[str], Hashable], budget: Budg
         formula.add(here, -there, moves[key][1])
     formula.at_most_one(list(selectors.values()))
 
-    with Oracle(formula, budget) as oracle:
-        return [key for selector, keys in alike.values() if oracle.solve([selector]) for key in keys]
+    found: list[str] = []
+    queries = list(alike.values())
+    for start in range(0, len(queries), _CALLS_PER_SOLVER):
+        with Oracle(formula, budget) as oracle:
+            for selector, keys in queries[start : start + _CALLS_PER_SOLVER]:
+                found += keys if oracle.solve([selector]) else []
+    return found

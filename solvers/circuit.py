@@ -17,7 +17,13 @@ class Circuit:
     `proved` holds values of groups that are known to follow from the rest.
     """
 
-    def __init__(self, graph: ConditionGraph, values: Mapping[str, bool], tied: Iterable[str] = (), proved: Mapping[str, bool] | None = None) -> None:
+    def __init__(
+        self,
+        graph: ConditionGraph,
+        values: Mapping[str, bool],
+        tied: Iterable[str] = (),
+        proved: Mapping[str, bool] | None = None,
+    ) -> None:
         self.graph = graph
         self.root = graph.root
         self.values = {key: value for key, value in values.items() if key not in graph.vertices}

@@ -11,6 +11,8 @@ TRUE = 1
 # A totalizer gives the solver counts to reason with, but its size is inputs times threshold. Past this
 # the solver's own cardinality constraints are used.
 MAX_TOTALIZER = 10_000
+# The solver rescans a clause as its literals fall, so a long one takes quadratic time.
+_MAX_FAN_IN = 32
 
 
 class Formula:
@@ -39,6 +41,9 @@ class Formula:
             return TRUE
         if len(literals) < 2:
             return literals[0] if literals else -TRUE
+        if len(literals) > _MAX_FAN_IN:
+            starts = range(0, len(literals), _MAX_FAN_IN)
+            return self.any([self.any(literals[start : start + _MAX_FAN_IN]) for start in starts])
         gate = self.new()
         self.add(-gate, *literals)
         self.clauses.extend([gate, -literal] for literal in literals)
@@ -101,7 +106,9 @@ class Formula:
 class World:
     """One copy of a circuit and its constraints in a formula. Nodes are encoded when first asked for."""
 
-    def __init__(self, circuit: Circuit, formula: Formula, constraints: Sequence[Clause] | None = None) -> None:
+    def __init__(
+        self, circuit: Circuit, formula: Formula, constraints: Sequence[Clause] | None = None
+    ) -> None:
         self.circuit = circuit
         self.formula = formula
         self.literals: dict[str, int] = {}

@@ -6,20 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pysat.examples.rc2 import RC2
-from pysat.formula import WCNFPlus
+from pysat.formula import WCNF
 from pysat.solvers import Solver
 
 from neurosym.solvers.budget import Budget
 from neurosym.solvers.encoding import Formula
 
+_SOLVER = "glucose4"
 # What other work costs, in propagations of about the same duration.
 _CALL_STEPS = 300
 _CONFLICT_STEPS = 300
 _LITERAL_STEPS = 2
-
-
-def _solver_name(formula: Formula) -> str:
-    return "gluecard4" if formula.bounds else "glucose4"
 
 
 class _Metered:
@@ -30,7 +27,7 @@ class _Metered:
         self._budget = budget
         self._counted = 0
         # A propagation through a cardinality constraint scans the whole of it.
-        self._weight = 1 + sum(len(literals) for _, literals, _ in formula.bounds) // 200
+        self._weight = 1 + sum(len(literals) for _, literals, _ in formula.bounds) // 2000
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._solver, name)
@@ -58,7 +55,7 @@ class Oracle:
     """A SAT solver over a finished formula."""
 
     def __init__(self, formula: Formula, budget: Budget) -> None:
-        solver = Solver(name=_solver_name(formula), bootstrap_with=formula.clauses)
+        solver = Solver(name="minicard" if formula.bounds else _SOLVER, bootstrap_with=formula.clauses)
         for literals, bound in formula.native_bounds():
             solver.add_atmost(literals, bound)
         # A variable that is in no clause must still be in the models.
@@ -105,14 +102,14 @@ class Optimiser:
     """Weighted MaxSAT with RC2. `costs` says what is paid for each literal that holds."""
 
     def __init__(self, formula: Formula, costs: Mapping[int, int], budget: Budget) -> None:
-        problem = WCNFPlus()
+        problem = WCNF()
+        # With cardinality constraints in the solver, RC2 has calls so slow that steps do not measure them.
+        problem.hard = [*formula.plain_clauses(), [formula.top, -formula.top]]
         problem.nv = formula.top
-        problem.hard = [*formula.clauses, [formula.top, -formula.top]]
-        problem.atms = formula.native_bounds()
         for literal, cost in costs.items():
             if cost:
                 problem.append([-literal], weight=cost)
-        self._rc2 = RC2(problem, solver=_solver_name(formula), exhaust=True)
+        self._rc2 = RC2(problem, solver=_SOLVER, exhaust=True)
         self._rc2.oracle = _Metered(self._rc2.oracle, formula, budget)
         self._budget = budget
         self._size = formula.top

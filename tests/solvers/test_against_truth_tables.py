@@ -105,7 +105,11 @@ def test_clash_is_minimal(problems):
     for problem, chance in problems:
         every = extended(problem, {})
         facts = [
-            Fact(str(n), str(n), {chance.choice(names(problem)): chance.random() < 0.5 for _ in range(1 + n % 2)})
+            Fact(
+                str(n),
+                str(n),
+                {chance.choice(names(problem)): chance.random() < 0.5 for _ in range(1 + n % 2)},
+            )
             for n in range(chance.randint(0, 4))
         ]
 
