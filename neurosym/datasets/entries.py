@@ -21,7 +21,7 @@ _TELLING = 4
 _STEM = 5
 # Whoever says "my son" has children, whatever the sentence is about.
 _GIVEAWAYS = {
-    "children": r"my (\w+ )?(son|daughter|child|children|kids|baby|toddler|grand(son|daughter|children))|the kids",
+    "children": r"my (\w+ )?(grand)?(son|daughter|child|children|kids|baby|toddler)|the kids",
     "partner": r"my (\w+ )?(wife|husband|spouse|partner|girlfriend|boyfriend|ex)|married",
     "pet": r"my (\w+ )?(dog|cat|puppy|kitten)s?",
     "car": r"my (\w+ )?(car|van)|a car",
