@@ -16,7 +16,7 @@ from neurosym.core.units import DATE, dimension, split_period
 from neurosym.grammar.quantities.arithmetic import Amount, compare, date_before
 from neurosym.grammar.quantities.lexicon import ALIASES
 from neurosym.grammar.quantities.phrases import scan
-from neurosym.grammar.quantities.values import read_value
+from neurosym.grammar.quantities.values import WrongUnit, read_value
 
 Facts = Mapping[str, FactValue | tuple[FactValue, ...]]
 
@@ -59,7 +59,8 @@ def _resolve(rulebook: Rulebook, facts: Facts, as_of: date | None) -> Iterator[t
                 yield Fact(name, "yes" if truth else "no", {name: truth}), {}
             elif limits:
                 raise InputError(
-                    f"{name} is a quantity, so give its value. For yes or no, name a condition: {', '.join(limits)}."
+                    f"{name} is a quantity, so give its value. "
+                    f"For yes or no, name a condition: {', '.join(limits)}."
                 )
             else:
                 node = nodes[name]
@@ -77,12 +78,11 @@ def _limits_named(name: str, quantities: Mapping[str, dict[str, Limit]]) -> dict
         other for other in (name, *ALIASES.get(name, ())) if other in quantities or other == "birth_date"
     ]
     name = known[0] if known else name
-    twin = (
-        name.removesuffix("birth_date") + "age"
-        if name.endswith("birth_date")
-        else name.removesuffix("age") + "birth_date"
-    )
-    return quantities.get(name, {}) | quantities.get(twin, {})
+    limits = quantities.get(name, {})
+    for one, other in (("age", "birth_date"), ("birth_date", "age")):
+        if f"_{name}".endswith(f"_{one}"):
+            limits = limits | quantities.get(name.removesuffix(one) + other, {})
+    return limits
 
 
 def _unknown_name(name: str, names: list[str], rulebook: Rulebook) -> str:
@@ -121,7 +121,7 @@ def _measured(name: str, text: str, limits: dict[str, Limit], as_of: date) -> tu
     for unit, limit in by_unit.items():
         try:
             amounts[unit] = _read(name, text, limit, as_of)
-        except InputError as error:
+        except WrongUnit as error:
             errors.append(error)
     if not amounts:
         raise errors[0]
@@ -136,7 +136,7 @@ def _measured(name: str, text: str, limits: dict[str, Limit], as_of: date) -> tu
 
 def _read(name: str, text: str, limit: Limit, as_of: date) -> Amount:
     dated = any(phrase.unit == DATE for phrase in scan(text).phrases)
-    if limit.unit == DATE and name.endswith("age") and not dated:
+    if limit.quantity.endswith("birth_date") and name.endswith("age") and not dated:
         return date_before(read_value(text, Limit(name, "years"), as_of), as_of, completed=True)
     if limit.is_age and not dated and ALIASES.get(name, [name])[0].endswith("birth_date"):
         raise InputError(f"{name} must be a date such as 1980-01-31, not {text!r}.")

@@ -38,6 +38,12 @@ def person_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iter
         holder = mention.holder if mention.is_age else mention.clause.owner
         if not any(same_person(holder, who) or (who == "person" and holder in PEOPLE) for who in wanted):
             continue
+        if (
+            holder != SELF
+            and mention.clause.owner not in (SELF, holder)
+            and not same_person(mention.clause.owner, holder)
+        ):
+            continue  # somebody else's child
         claim = _age_claim(mention, target, as_of, at_event)
         if claim and rest:
             wording = mention.wording if mention.is_age else show(claim.amount.interval, claim.amount.unit)
@@ -113,8 +119,8 @@ def _inclusive(ages: Interval) -> Interval:
 
 def _is_past(mention: Mention) -> bool:
     """Whether this is an age that somebody once was. "Turned 67 last week" is still the present age."""
-    clause, phrases = mention.clause, mention.story.scan.phrases
-    times = [p for p in phrases if clause.first <= p.first < clause.stop and (p.ago or p.unit == DATE)]
+    clause = mention.clause
+    times = [p for p in mention.story.phrases(clause) if p.ago or p.unit == DATE]
     if any(p.unit == "years" or (p.unit == DATE and not p.yearless) for p in times):
         return True
     when = "when" in mention.before or mention.story.word(clause.stop) == "when"
@@ -150,10 +156,9 @@ def thing_claims(target: Target, found: Sequence[Mention], as_of: date) -> Itera
         general = THINGS.get(noun) == noun and THINGS.get(holder) == noun
         if stem(holder) == stem(noun) or general or (holder == "it" and not mention.is_age):
             yield claim
-        elif holder not in THINGS or noun not in THINGS or THINGS[holder] == THINGS[noun]:
-            if mention.is_age:
-                wording = mention.wording.replace("-", " ")
-                yield replace(claim, probe=f"The {noun} is {wording}.", threshold=SOME_WORDS)
+        elif mention.is_age and (holder not in THINGS or THINGS.get(noun) in (None, THINGS[holder])):
+            wording = mention.wording.replace("-", " ")
+            yield replace(claim, probe=f"The {noun} is {wording}.", threshold=SOME_WORDS)
 
 
 def _age_from_origin(mention: Mention, target: Target, found: Sequence[Mention], as_of: date) -> Claim | None:
@@ -171,9 +176,8 @@ def _age_from_origin(mention: Mention, target: Target, found: Sequence[Mention],
             and other.senses & event
             and other.phrase.unit == DATE
             and not other.phrase.yearless
-        ):
-            if age := elapsed(start.interval, other.phrase.interval, target.limit.unit):
-                amount = start.then(age, target.limit.unit, f" to {other.wording}")
+        ) and (age := elapsed(start.interval, other.phrase.interval, target.limit.unit)):
+            amount = start.then(age, target.limit.unit, f" to {other.wording}")
     if {"second", "secondhand", "used", "refurbished"} & {*mention.lead, *mention.after}:
         return Claim(mention, amount.then(Interval(amount.interval.low), amount.unit), partial=True)
     return Claim(mention, amount, probability=0.85 if verbs & lexicon.BUYING else 0.95)

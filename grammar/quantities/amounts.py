@@ -1,4 +1,4 @@
-"""Find the mentions that are about a limit's own attribute and person: money, times, counts, dates, measures."""
+"""Judge whether a mention of money, a time, a count, a date or a measure is about a limit's quantity."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 
 from neurosym.core.interval import Interval
-from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
+from neurosym.core.units import COUNT, DATE, dimension, is_currency, scale, split_period
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.arithmetic import Amount, Measurement, across_working_days, compare, elapsed
 from neurosym.grammar.quantities.claims import ALL_WORDS, NO_WORDS, SOME_WORDS, Claim
@@ -20,33 +20,68 @@ _OWED = {"debt", "loan", "mortgage"}
 _LATER = ("after", "later", "afterwards", "of", "from", "following")
 
 
-def claim_for(mention: Mention, amount: Amount, target: Target) -> Claim | None:
+def claim_for(mention: Mention, amount: Amount, target: Target, as_of: date) -> Claim | None:
     """None if the words show that the mention is about something else, or is not stated as true."""
     planned = "will" in target.before or target.limit.unit == DATE or "notice" in target.after
     if mention.unreal or mention.former or (mention.future and not planned) or _opposed(mention, target):
         return None
-    wording = _wording(mention, target)
     if mention.negated and not target.denies:
         opposite = amount.interval.complement()
         if opposite is None:
             return None
         amount = amount.then(opposite, amount.unit, " denied")
-    claim = Claim(mention, amount, target.saying(wording), NO_WORDS)
-    if is_currency(target.limit.unit):
-        return _money(claim, target)
+    claim = Claim(mention, amount, target.saying(_wording(mention, target)), NO_WORDS)
+    judged = _money(claim, target) if is_currency(target.limit.unit) else _other(claim, target)
+    return _in_window(judged, target, as_of) if judged else None
+
+
+def _other(claim: Claim, target: Target) -> Claim | None:
+    mention = claim.mention
     if not _same_owner(mention, target) or _elsewhere(mention, target):
         return None
     head = split_period(target.limit.unit)[0]
     if head == COUNT:
         return _count(claim, target)
-    if head != DATE and dimension(head) not in ("time", "working_days") and mention.label & target.keys:
-        if target.keys <= mention.senses | {"score", "scor", "count", "blood"}:
-            return _certain(claim)
+    if head != DATE and dimension(head) not in ("time", "working_days") and _is_labelled(mention, target):
+        return _certain(claim)
     if target.limit.unit == "hours" and target.anchor is None:
         return _hours(claim, target)
     if target.anchor is not None and not target.is_recency and _is_delay(mention, target):
         return _certain(claim)
     return _by_overlap(claim, target)
+
+
+def _is_labelled(mention: Mention, target: Target) -> bool:
+    """Whether a measurement comes with its name, in full, in part or by its initials: "LVEF 55%"."""
+    if mention.label & target.keys and target.keys <= mention.senses | {stem("score"), "count", "blood"}:
+        return True
+    name = [word for word in target.before if is_content(word) and sense(word) in target.keys]
+    if len(name) > 2 and stem("".join(word[0] for word in name)) in mention.label:
+        return True
+    if target.names & mention.label and mention.label <= target.keys:
+        return True
+    paired = {word for pair in lexicon.OPPOSITES for word in pair} & {*name}
+    return len(name) > 2 and not paired and {*map(sense, name[-2:])} <= mention.label
+
+
+def _in_window(claim: Claim, target: Target, as_of: date) -> Claim | None:
+    """A total over part of the statement's window is a lower bound, and one over more an upper bound."""
+    if target.window is None:
+        return claim
+    story, clause = claim.mention.story, claim.mention.clause
+    window = target.window.interval.times(scale(target.window.unit)[1])
+    values = claim.amount.interval
+    for phrase in story.phrases(clause):
+        if when := as_date(Mention(story, phrase), as_of):
+            ago = phrase.interval.times(scale(phrase.unit)[1])
+            if phrase.form == "window" and ago == window:
+                return claim
+            if phrase.form == "window" and not ago.within(window):
+                return _part(claim, Interval(None, values.high, high_strict=values.high_strict))
+            days = elapsed(when.interval, Interval.point(as_of.toordinal()), "days")
+            inside = phrase.form == "window" or (days is not None and days.within(window))
+            return _part(claim, Interval(values.low, None, values.low_strict)) if inside else None
+    return replace(claim, probe=target.saying(claim.mention.wording), threshold=NO_WORDS)
 
 
 def _certain(claim: Claim) -> Claim:
@@ -56,6 +91,8 @@ def _certain(claim: Claim) -> Claim:
 def _by_overlap(claim: Claim, target: Target) -> Claim | None:
     """Ask for less of the probe as the words agree more, and for nothing if they agree exactly."""
     mention, keys = claim.mention, target.keys
+    if "abroad" in keys & mention.senses and "outside" not in mention.lead + mention.after:
+        keys -= target.names  # "abroad" is "outside the UK"
     words = mention.lead + mention.after
     kinds = {sense(word): stem(THINGS[word]) for word in words if word in THINGS}
     senses = mention.senses | {*kinds.values()}
@@ -66,20 +103,34 @@ def _by_overlap(claim: Claim, target: Target) -> Claim | None:
     if mention.negated and not target.denies:
         return None
     return replace(
-        claim, threshold=ALL_WORDS if keys <= senses else SOME_WORDS if keys & senses else NO_WORDS
+        claim,
+        threshold=ALL_WORDS
+        if keys <= senses
+        else SOME_WORDS
+        if keys & senses or _akin(mention, target)
+        else NO_WORDS,
+    )
+
+
+def _akin(mention: Mention, target: Target) -> bool:
+    """Whether the two share a word, or a root as "employ" and "employees" do."""
+    roots = {word[:6] for word in target.before + target.after if is_content(word)}
+    return bool(mention.senses & target.keys) or any(
+        word[:6] in roots for word in mention.lead + mention.after
     )
 
 
 def _says_more(word: str, story: Story) -> bool:
     known = word in lexicon.OCCASIONS or word in lexicon.LIGHT or word in story.names or word in lexicon.ROLES
-    return (is_content(word) and not known) or word in ("out", "outside")
+    return is_content(word) and not known
 
 
 def _wording(mention: Mention, target: Target) -> str:
     """The mention's own words, fitted to the place of the limit in the statement."""
     phrase, words = mention.phrase, mention.wording
     if phrase.unit == DATE and phrase.form == "point":
-        link = "since" if mention.previous == "since" else "on" if phrase.interval.is_point else "in"
+        lasting = target.limit.unit != DATE and not target.is_recency
+        link = "since" if lasting else "on" if phrase.interval.is_point else "in"
         words = f"{link} {words}"
     if target.is_recency and not phrase.ago and phrase.unit != DATE:
         return f"{words} ago"
@@ -87,7 +138,8 @@ def _wording(mention: Mention, target: Target) -> str:
 
 
 def _same_owner(mention: Mention, target: Target) -> bool:
-    if same_person(mention.clause.owner, target.owner):
+    labelled = mention.previous == ":" and sense(mention.clause.owner) in target.keys  # Children: 4
+    if labelled or same_person(mention.clause.owner, target.owner):
         return True
     # "The doctor signed me off for 6 weeks" is about me too.
     story = mention.story
@@ -137,13 +189,14 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     if not own and not (household and PEOPLE.get(mention.clause.owner) == "partner"):
         return None
     keys = target.keys - {sense(target.money)} - ({"household", "partner"} if household else set())
+    unearned = lexicon.UNEARNED & words - {*target.before, *target.after}
+    if unearned and wanted == "income" and stem(target.money) != "incom" and stem(mention.money) != "earn":
+        return None
     if not kind or kind != wanted:
         return _by_overlap(claim, target)
     values = claim.amount.interval
-    benefit = stem(mention.money) == "pension" != stem(target.money)
-    if (benefit and stem(target.money) != "incom") or (
-        stem(target.money) == "pension" != stem(mention.money)
-    ):
+    benefit = mention.money in unearned
+    if target.money in lexicon.UNEARNED and stem(target.money) != stem(mention.money):
         return None
     whole = bool({"only", "sole", "total", "income", "alone"} & words)
     if (household and not shared and not _lives_alone(mention.story)) or (benefit and not whole):
@@ -173,22 +226,15 @@ def _count(claim: Claim, target: Target) -> Claim | None:
     if not nouns & ({sense(word) for word in wanted} or target.keys):
         if not counted and mention.phrase.unit != COUNT and not mention.senses & target.keys:
             return None
-        return replace(claim, threshold=SOME_WORDS if mention.senses & target.keys else NO_WORDS)
+        verbs = target.keys - {sense(word) for word in wanted}
+        if not counted and verbs and verbs == mention.senses and split_period(mention.phrase.unit)[1]:
+            return _certain(claim)  # I smoke 15 a day
+        return replace(claim, threshold=SOME_WORDS if _akin(mention, target) else NO_WORDS)
     # Two sons are at least two children.
     sexed = lexicon.MALE | lexicon.FEMALE
     if any(word.removesuffix("s") in sexed and word not in wanted for word in counted):
         claim = _part(claim, Interval(claim.amount.interval.low))
-    windowed = any(phrase.form == "window" for phrase in target.story.scan.phrases)
-    if target.keys <= mention.senses and not windowed and not mention.negated:
-        spare = [
-            word
-            for word in mention.lead
-            if _says_more(word, mention.story) and sense(word) not in target.keys
-        ]
-        if not spare or counted:
-            return _certain(claim) if not spare else replace(claim, threshold=ALL_WORDS)
-    judged = _by_overlap(claim, target)
-    return replace(claim, threshold=SOME_WORDS) if judged and windowed else judged
+    return _by_overlap(claim, target)
 
 
 def _hours(claim: Claim, target: Target) -> Claim | None:

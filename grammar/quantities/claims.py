@@ -6,7 +6,7 @@ from neurosym.grammar.quantities.arithmetic import Amount
 from neurosym.grammar.quantities.mentions import Mention
 
 # The entailment probability that a probe must reach, by how far the words alone go.
-ALL_WORDS, SOME_WORDS, NO_WORDS = 0.3, 0.6, 0.9
+ALL_WORDS, SOME_WORDS, NO_WORDS = 0.3, 0.75, 0.9
 
 
 @dataclass(frozen=True)

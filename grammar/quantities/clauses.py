@@ -1,12 +1,13 @@
 """Cut a scenario into clauses, and say whom each one is about."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import takewhile
 
 from neurosym.core.person import Person
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.lexicon import PEOPLE, THINGS, is_content
-from neurosym.grammar.quantities.phrases import Scan
+from neurosym.grammar.quantities.phrases import Phrase, Scan
 from neurosym.grammar.quantities.tokens import at
 
 SELF = ""
@@ -36,7 +37,10 @@ _AGE_WORDS = (
     "reached",
     "recently",
     "used",
+    "yet",
 )
+_TITLES = ("mr", "mrs", "ms", "miss")
+_LONGEST_CLAUSE = 80
 _VERBS = lexicon.COPULAS | lexicon.AUXILIARIES
 
 
@@ -65,11 +69,12 @@ class Story:
         }
         self.clauses: list[Clause] = []
         self._last_sentence = 0
+        self._named = self._proper_names()
         self._clause_at: list[Clause] = []
         self._sentences: list[list[Clause]] = []
         first, sentence = 0, 0
         for index in range(len(found.tokens) + 1):
-            if index == len(found.tokens) or self._starts_clause(index):
+            if index == len(found.tokens) or self._starts_clause(index) or index - first > _LONGEST_CLAUSE:
                 if index > first:
                     self._add(first, index, sentence)
                 first = index
@@ -84,6 +89,12 @@ class Story:
     def sentence(self, clause: Clause) -> range:
         clauses = self._sentences[clause.sentence]
         return range(clauses[0].first, clauses[-1].stop)
+
+    def phrases(self, clause: Clause) -> tuple[Phrase, ...]:
+        start, stop = (
+            bisect_left(self.scan.phrases, end, key=lambda p: p.first) for end in (clause.first, clause.stop)
+        )
+        return self.scan.phrases[start:stop]
 
     def words(self, first: int, stop: int) -> list[str]:
         """The words between two tokens, less those of amounts and dates."""
@@ -122,11 +133,7 @@ class Story:
             other = self._antecedent(index, base)
             if base in self.names or word == self.person.possessive:
                 # "Her mother is ill. She is 90" goes on about the mother.
-                return (
-                    other
-                    if other and self.clauses and self.clauses[-1].owner == other and word == base
-                    else SELF
-                )
+                return other if other and word == base and self._last_owner(index) == other else SELF
             return other or (SELF if not {"i", "he", "she"} & self.names else "person")
         if word in self.names or base in self.names or word == self.person.possessive:
             return SELF
@@ -134,8 +141,26 @@ class Story:
             return None if base == "you" else "person"
         if word in PEOPLE:
             return word
+        if word in self._named:
+            return self._named[word]
         possessed = self.word(index - 1) in lexicon.POSSESSIVES and "i" in self.names
         return (word if possessed else SELF) if word in lexicon.ROLES else None
+
+    def _last_owner(self, index: int) -> str:
+        """The owner of the clause before this token's, which may not have been added yet."""
+        first = self.clause_at(index).first if index < len(self._clause_at) else len(self._clause_at)
+        return self.clause_at(first - 1).owner if first else SELF
+
+    def _proper_names(self) -> dict[str, str]:
+        """Whom names stand for: "our daughter Emma", or the "Mrs Patel" that a scenario opens with."""
+        named = {}
+        for index in range(1, len(self.scan.tokens)):
+            before = self.word(index - 1)
+            if before in PEOPLE and self.is_name(index):
+                named[self.word(index)] = SELF if before in self.names else before
+            elif index < 3 and self.word(0) in _TITLES and "i" not in self.names and self.is_name(index):
+                named[self.word(index)] = SELF
+        return named
 
     def _antecedent(self, index: int, pronoun: str) -> str | None:
         barred = {"he": lexicon.FEMALE, "she": lexicon.MALE}.get(pronoun, frozenset())
@@ -164,7 +189,7 @@ class Story:
         owner = self._subject(first, stop)
         if not continued:
             self._sentences.append([])
-        # After an aside, as in "she cancelled because her mother died, and told us", the main subject goes on.
+        # The main subject goes on after an aside: "she cancelled because her mother died, and told us".
         earlier = self._sentences[-1][-12:]
         if self.word(first) in ("and", "but"):
             earlier = [c for c in earlier if self.word(c.first) not in _ASIDES and c.stop - c.first > 1]
@@ -200,9 +225,11 @@ class Story:
                     owner, opening = who, False
                 break
             if who is not None and word not in _SUBJECTS and (opening or following in ("'s", "'")):
+                if index - 1 in self.inside and self.scan.tokens[index - 1].kind == "NUM":
+                    break  # "two sons" is what somebody has
                 owner = who
                 if following in ("'s", "'") and self.word(index + 2) in PEOPLE:
-                    continue
+                    return self.word(index + 2) if who == SELF else f"{who}'s {self.word(index + 2)}"
                 if following != "and":
                     break
             elif opening and word in lexicon.POSSESSIVES:
@@ -252,9 +279,9 @@ class Story:
         opening = self.words(clause.first, first)
         if {*opening[-2:]} & lexicon.COPULAS and self.word(first - 1) not in lexicon.POSSESSIVES:
             return self._holder_before(first)  # I am a 34-year-old mother
-        if {*opening} & {*lexicon.POSSESSIVES, "have", "has", "with"} or any(map(is_content, opening)):
-            if nouns or self.word(first - 1) in {"a", "an", *lexicon.POSSESSIVES}:
-                return SELF if known in self.names else known or (nouns[0] if nouns else "child")
+        governed = {*opening} & {*lexicon.POSSESSIVES, "have", "has", "with"} or any(map(is_content, opening))
+        if governed and (nouns or self.word(first - 1) in {"a", "an", *lexicon.POSSESSIVES}):
+            return SELF if known in self.names else known or (nouns[0] if nouns else "child")
         return known if known in THINGS else self._holder_before(first)
 
     def thing_before(self, index: int) -> str:
@@ -272,7 +299,11 @@ class Story:
         predicate = False
         for index in range(first - 1, max(sentence.start, first - 60) - 1, -1):
             word, here = self.word(index), self.clause_at(index)
-            if index in self.inside or word in lexicon.POSSESSIVES or word in lexicon.AFTER_AGE:
+            if (
+                index in self.inside
+                or word in lexicon.POSSESSIVES
+                or word in lexicon.AFTER_AGE | lexicon.CORRECTIONS
+            ):
                 continue
             predicate |= here is clause and (word in _VERBS or word in lexicon.FUTURE or word == "turned")
             if here is not clause and predicate and not {"who", "which"} & {*self.words(clause.first, first)}:
@@ -290,6 +321,7 @@ class Story:
             if (
                 not is_content(word)
                 or word in _AGE_WORDS
+                or word in lexicon.LIFE_EVENTS
                 or word in lexicon.FUTURE
                 or lexicon.sense(word) == "born"
             ):

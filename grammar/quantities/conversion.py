@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 
 from neurosym.core.interval import Interval
-from neurosym.core.units import COUNT, DATE, TIMES_A_YEAR, dimension, is_currency, scale, split_period
+from neurosym.core.units import COUNT, DATE, TIMES_A_YEAR, dimension, is_currency, split_period
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.arithmetic import (
     Amount,
@@ -90,9 +90,13 @@ def convert(mention: Mention, target: Target, others: Sequence[Mention], as_of: 
         )
     counts = own_head == COUNT and not head and mention.following != "/"
     unitless = not own_head and not is_currency(head) and dimension(head) != "time"
-    if counts or (labelled and (not head or unitless or (head == COUNT and not is_currency(own_head)))):
+    shortened = "/" in head and own_head.startswith(head + "/")  # an eGFR in mL/min
+    if counts or (
+        labelled and (not head or unitless or shortened or (head == COUNT and not is_currency(own_head)))
+    ):
         head = own_head
-    if dimension(head) != dimension(own_head):
+    # A day's work is not 24 hours, so days a week say nothing of hours a week.
+    if dimension(head) != dimension(own_head) or {head, own_head} == {"days", "hours"}:
         return None
     return _for_period(replace(amount, unit=f"{head}/{period}" if period else head), mention, target, others)
 
@@ -107,20 +111,27 @@ def _duration(mention: Mention, target: Target, as_of: date) -> Amount | None:
             return time_ago(mention, target, as_of)
         if phrase.form == "window" and mention.previous != "for":
             return None
-        began = mention.previous == "since" or bool(verbs & lexicon.STARTING) or target.denies
+        starts = lexicon.STARTING | (lexicon.BUYING if "own" in target.keys else frozenset())
+        began = mention.previous == "since" or bool(verbs & starts) or target.denies
         return time_ago(mention, target, as_of) if began and target.anchor is None else None
     if phrase.form == "relative" and (target.anchor is None or target.is_recency):
         return None
     head, period = split_period(amount.unit)
     if period == "week" and head == "hours" == target.limit.unit and target.keys == {"work"}:
         return replace(amount, unit=head)  # "for any week in which they work more than 40 hours"
+    if (
+        "work" in target.keys
+        and target.anchor is None
+        and (target.limit.unit == "hours") != (head == "hours")
+    ):
+        return None
     if not amount.unit and mention.label >= target.keys and ":" in mention.before:
         return replace(amount, unit=target.limit.unit)
     return amount if dimension(amount.unit) in ("time", "working_days") else None
 
 
 def _date_range(mention: Mention, amount: Amount, target: Target) -> Amount | None:
-    """The length of "from 2010 to 2018", which may have begun late in the one year and ended early in the other."""
+    """The length of "from 2010 to 2018", which may run from late in the one year to early in the other."""
     low, high = amount.interval.low, amount.interval.high
     if low is None or high is None or dimension(target.limit.unit) != "time":
         return None
@@ -133,8 +144,8 @@ def _date_range(mention: Mention, amount: Amount, target: Target) -> Amount | No
 def _for_period(amount: Amount, mention: Mention, target: Target, others: Sequence[Mention]) -> Amount | None:
     limit = target.limit
     (head, period), wanted = split_period(amount.unit), split_period(limit.unit)[1]
-    size = abs(amount.interval.low or amount.interval.high or 0)
-    bound = abs(limit.high or limit.low or 0)
+    size = abs(amount.interval.low or amount.interval.high or Fraction(0))
+    bound = abs(limit.high or limit.low or Fraction(0))
     if wanted and not period:
         period = period_nearby(mention) or ""
         close = bound <= size * _SAME_PERIOD and size <= bound * _SAME_PERIOD
@@ -188,11 +199,11 @@ def _weekly(amount: Amount, mention: Mention, others: Sequence[Mention]) -> Amou
             abs(other.clause.sentence - mention.clause.sentence) <= 1
             and other.clause.owner == mention.clause.owner
         )
-        if near and own_period == "week" and (own_head == unit or (own_head, unit) == (COUNT, "days")):
-            if often.low and often.high:
-                return amount.then(
-                    amount.interval.times(often.low, often.high), f"{head}/week", f" × {other.wording}"
-                )
+        fits = own_period == "week" and (own_head == unit or (own_head, unit) == (COUNT, "days"))
+        if near and fits and often.low and often.high:
+            return amount.then(
+                amount.interval.times(often.low, often.high), f"{head}/week", f" × {other.wording}"
+            )
     if period == "hour":
         return None
     sentence = " ".join(mention.story.word(index) for index in mention.story.sentence(mention.clause))

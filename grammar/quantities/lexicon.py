@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("ings", ""), ("ing", ""), ("ed", ""), ("ss", "ss"), ("s", ""))
 
 
@@ -85,6 +84,8 @@ FUTURE = _class("future")
 FORMER = _class("former")
 CORRECTIONS = _class("corrections")
 ADDITIONS = _class("additions")
+UNEARNED = _class("unearned")
+LIFE_EVENTS = _class("life_events")
 QUALIFIERS = _class("qualifiers")
 LIGHT = _class("light")
 WEAK_MONEY = _class("weak_money")

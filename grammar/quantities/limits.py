@@ -16,7 +16,19 @@ from neurosym.grammar.quantities.phrases import Phrase, Scan, scan
 # Longer names end in a hash of the rest, since cutting them could make two quantities one.
 _NAME_WORDS = 6
 # Function words that change which quantity is meant.
-_TELLING = lexicon.NEGATIONS | {"before", "after", "outside", "out", "or", "since", "until", "each", "every"}
+_TELLING = lexicon.NEGATIONS | {
+    "before",
+    "after",
+    "outside",
+    "out",
+    "or",
+    "since",
+    "until",
+    "each",
+    "every",
+    "between",
+    "together",
+}
 _PLAIN_NAMES = {"earn": "earnings", "weigh": "weight", "tall": "height", "born": "birth", "ow": "owed"}
 _EMPTY_VERBS = frozenset(
     map(stem, ("get", "receive", "reach", "attain", "turn", "last", "measure", "fall", "go"))
@@ -45,8 +57,9 @@ class Statement:
 def find_limit(statement: str) -> Limit | None:
     """Give the limit that a whole statement amounts to, or None if it is not exactly one limit.
 
-    >>> find_limit("you don't earn more than £200 a week")
-    Limit(quantity='earnings', unit='GBP/week', low=None, high=Fraction(200, 1), low_strict=False, high_strict=False)
+    >>> limit = find_limit("you don't earn more than £200 a week")
+    >>> limit.quantity, limit.unit, limit.high
+    ('earnings', 'GBP/week', Fraction(200, 1))
     """
     read = read_statement(statement)
     return read.limit if read else None
@@ -67,9 +80,9 @@ def read_statement(text: str, names: frozenset[str] = frozenset()) -> Statement 
     unit, period = split_period(phrase.unit)
     for index in about:
         token = found.tokens[index]
-        if token.kind == "PERIODIC" and not period and unit not in (COUNT, DATE) and not phrase.age:
-            if index < phrase.first or is_currency(unit):
-                period, about = token.value, tuple(other for other in about if other != index)
+        describes = token.kind == "PERIODIC" and (index < phrase.first or is_currency(unit))
+        if describes and not period and unit not in (COUNT, DATE) and not phrase.age:
+            period, about = token.value, tuple(other for other in about if other != index)
     phrase = replace(phrase, unit=f"{unit}/{period}" if period else unit)
     holder, any_one = "", False
     if _is_age(found, phrase, about):
@@ -176,13 +189,16 @@ def _negation(found: Scan, phrase: Phrase) -> int | None:
         if word in lexicon.NEGATIONS:
             between = [token.word for token in found.tokens[index + 1 : phrase.first]]
             # "has not smoked for at least 6 months" measures the time without smoking.
-            if between[-1:] == ["for"] and phrase.interval.low is not None:
-                if (
+            if (
+                between[-1:] == ["for"]
+                and phrase.interval.low is not None
+                and (
                     not phrase.interval.low_strict
                     or word in ("unable", "without", "cannot")
                     or "able" in between
-                ):
-                    return None
+                )
+            ):
+                return None
             relative = {"who", "that", "which"} & {found.word(index - 1), found.word(index - 2)}
             if (relative or word == "without") and lexicon.COPULAS & set(between[1:]):
                 return None
@@ -198,7 +214,8 @@ def _about(found: Scan, phrase: Phrase, negation: int | None, names: frozenset[s
         word = token.word
         if phrase.first <= index < phrase.stop or index in phrase.period_at or index == negation:
             continue
-        if word in names or word in ("minimum", "maximum") or stem(word) in _EMPTY_VERBS:
+        noun = index > phrase.first or phrase.ago or found.word(index - 1) in lexicon.DETERMINERS
+        if word in names or word in ("minimum", "maximum") or (stem(word) in _EMPTY_VERBS and not noun):
             continue
         following = found.word(index + 1)
         # "the person you care for" is somebody else, and so is "someone" in "you care for someone".
@@ -245,13 +262,18 @@ def _is_age(found: Scan, phrase: Phrase, about: tuple[int, ...]) -> bool:
             return found.word(index) == "of" and _is_person(found.word(index - 1))
         index -= 1
     if index < 0:
-        return True
+        return not phrase.unit or (phrase.unit == "years" and max(ends) >= 16)
     word = found.word(index)
+    if found.word(phrase.first) == "within":
+        return False
     if word in lexicon.PRONOUNS:
-        return word != "it"
+        return word != "it" and any(
+            token.word in lexicon.COPULAS for token in tokens[max(index - 1, 0) : phrase.first]
+        )
     copula = any(token.word in lexicon.COPULAS for token in tokens[index + 1 : phrase.first])
     cared = word in ("care", "after") or found.word(index + 1) == "for"
-    return _is_person(word) or index not in about or (copula and cared)
+    named = index not in about and stem(word) not in ("last", "measur", "get", "receiv")
+    return _is_person(word) or named or (copula and cared)
 
 
 def _is_person(word: str) -> bool:
@@ -281,9 +303,8 @@ def _age_name(found: Scan, phrase: Phrase, about: tuple[int, ...]) -> tuple[list
         holder = PEOPLE.get(found.word(index), "person")
         rest = [found.word(other) for other in kept if other != index]
         previous = {found.word(index - 1), found.word(index - 2)}
-        any_one = (
-            bool(previous & {*_INDEFINITE, "have", "has", "with"}) and not previous & lexicon.POSSESSIVES
-        )
+        indefinite = bool(previous & {*_INDEFINITE, "have", "has", "with"}) or found.word(index) == "children"
+        any_one = indefinite and not previous & {*lexicon.POSSESSIVES, "the", "all"}
         noun = (
             holder
             if holder == "partner" or found.word(index) == "children"

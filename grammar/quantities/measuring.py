@@ -49,15 +49,19 @@ def _claims(target: Target, found: Sequence[Mention], as_of: date) -> tuple[list
         of_thing = target.is_age and target.statement.holder not in ("", *lexicon.PEOPLE.values())
         of_thing &= not {"began", "start", "onset", "diagnose"} & target.keys
         claims = list((thing_claims if of_thing else person_claims)(target, found, as_of))
-        return claims, bool(claims) or any(map(could_be_age, found))
+        return claims, bool(claims) or any(could_be_age(m) or _is_bare(m) for m in found)
     claims, numeric = [], False
     for mention in found:
         if amount := convert(mention, target, found, as_of):
             numeric = True
-            claims += filter(None, [claim_for(mention, amount, target)])
+            claims += filter(None, [claim_for(mention, amount, target, as_of)])
         else:
             numeric |= _looks_alike(mention, target)
     return claims + list(gap_claims(target, found, as_of)), numeric
+
+
+def _is_bare(mention: Mention) -> bool:
+    return not mention.phrase.unit and mention.previous in lexicon.COPULAS
 
 
 def _looks_alike(mention: Mention, target: Target) -> bool:
@@ -115,7 +119,8 @@ def _verdict(claims: list[Claim], target: Target, found: Sequence[Mention], as_o
     if total := _total(claims, target, found, as_of):
         value, arithmetic = compare(total, limit, calendar_slack=True)
         evidence += f"; together {arithmetic}"
-        if all(claim.partial for claim in claims) and value is not None:
+        added = len(claims) > 1 and all(claim.mention.adds for claim in claims[1:])
+        if value is not None and (added or all(claim.partial for claim in claims)):
             return Measurement(value, 0.9, evidence)
         telling.append(Measurement(value, 0.9))
     if len({outcome.value for outcome in telling}) != 1 or telling[0].value is None:
@@ -153,12 +158,19 @@ def _total(claims: list[Claim], target: Target, found: Sequence[Mention], as_of:
     if not is_currency(head) and head != COUNT and dimension(head) != "time":
         return None
     parts = {claim.mention: claim.amount for claim in claims}
+    sentences = {claim.mention.clause.sentence + later for claim in claims for later in (0, 1)}
     for mention in found:
-        near = any(0 <= mention.clause.sentence - claim.mention.clause.sentence <= 1 for claim in claims)
-        added = lexicon.ADDITIONS & {*mention.before, *mention.after[:3]}
-        if mention not in parts and near and added and mention.clause.owner == claims[0].mention.clause.owner:
+        near = mention.clause.sentence in sentences
+        if (
+            mention not in parts
+            and near
+            and mention.adds
+            and mention.clause.owner == claims[0].mention.clause.owner
+        ):
             amount = convert(mention, target, found, as_of)
-            if amount and claim_for(mention, amount, target):
+            claim = claim_for(mention, amount, target, as_of) if amount else None
+            # "and 18 months in Spain" goes on to something else, unless it is money of the same kind.
+            if amount and claim and (not mention.continues or mention.money):
                 parts[mention] = amount
     sizes = [
         amount.interval.times(scale(amount.unit)[1] / scale(target.limit.unit)[1])
@@ -171,7 +183,7 @@ def _total(claims: list[Claim], target: Target, found: Sequence[Mention], as_of:
         restated and head != COUNT and len({m.clause.owner for m in parts}) == 1 and _close(sizes)
     ):
         return None
-    if len(set(sizes)) == 1 and len({(m.clause.owner, m.senses) for m in parts}) == 1:
+    if len(set(sizes)) == 1 and len({(m.clause.owner, m.senses, m.phrase.counted) for m in parts}) == 1:
         return None
     steps = " + ".join(mention.wording for mention in parts)
     return Amount(sizes[0], target.limit.unit, steps).then(sum(sizes[1:], sizes[0]), target.limit.unit)

@@ -21,6 +21,7 @@ _BEFORE_AGE = lexicon.COPULAS | {
     "now",
     "just",
     "already",
+    "yet",
 }
 _MARKS = ("", ".", ",", ";", "(", ")", "-", "—", "\n", "!", "?", "|")
 
@@ -58,7 +59,7 @@ class Mention:
 
     @cached_property
     def lead(self) -> list[str]:
-        """The words before the mention, going back to an earlier clause if its own has none that say anything."""
+        """The words before the mention, going back to an earlier clause if its own say nothing."""
         clause, words = self.clause, self.before
         first = max(self.story.sentence(clause).start, clause.first - 30)
         said = lexicon.CORRECTIONS | {"think"}
@@ -88,17 +89,31 @@ class Mention:
             return frozenset(map(sense, self._pressure))
         nearest = [
             p.stop
-            for p in self.story.scan.phrases
+            for p in self.story.phrases(self.clause)
             if self.clause.first < p.stop <= self.phrase.first and p.unit != DATE and not p.ago
         ]
         words = self.story.words(nearest[-1], self.phrase.first) if nearest else self.lead
         words = [word for word in words if is_content(word) and word not in lexicon.OCCASIONS]
-        return frozenset(map(sense, words[-3:]))
+        return frozenset(map(sense, [*words[-3:], *self.phrase.counted]))
 
     @cached_property
     def money(self) -> str:
         """The word that says what kind of money this is, or an empty string."""
-        return money_word(self.lead, self.after)
+        own = money_word(self.lead, self.after)
+        if own or not self.continues:
+            return own
+        earlier = self.story.clause_at(self.clause.first - 1)
+        return money_word(self.story.words(max(earlier.first, earlier.stop - 40), earlier.stop), [])
+
+    @property
+    def continues(self) -> bool:
+        """Whether the mention shares an earlier verb, as £6 does in "I earn £5 here and £6 there"."""
+        return self.clause.first > 0 and self.before in (["and"], ["and", "a"])
+
+    @property
+    def adds(self) -> bool:
+        """Whether the mention is said to come on top of an earlier one."""
+        return self.continues or bool(lexicon.ADDITIONS & {*self.before, *self.after[:3]})
 
     @property
     def negated(self) -> bool:
@@ -108,7 +123,11 @@ class Mention:
 
     @property
     def future(self) -> bool:
-        return bool(lexicon.FUTURE & {*self.before}) or "next" in self.after[:2]
+        return (
+            bool(lexicon.FUTURE & {*self.before})
+            or "going to" in " ".join(self.before)
+            or "next" in self.after[:2]
+        )
 
     @property
     def former(self) -> bool:
@@ -120,7 +139,8 @@ class Mention:
         sentence = self.story.sentence(self.clause)
         opening = next((word for word in self.before if word.isalpha()), "")
         asked = self.story.word(sentence.stop) == "?" and opening in lexicon.AUXILIARIES | lexicon.COPULAS
-        return asked or bool((lexicon.UNREAL | {"may", "must", "limit", "threshold"}) & {*self.lead})
+        stated = {"could"} if "not" in self.lead else set()
+        return asked or bool((lexicon.UNREAL - stated | {"may", "must", "limit", "threshold"}) & {*self.lead})
 
     @property
     def corrects(self) -> bool:
@@ -157,7 +177,11 @@ class Mention:
         if self.previous in lexicon.PEOPLE or self.previous in lexicon.DESCRIPTIONS:
             return True
         if self.previous in _MARKS or self.previous in ("and", "at"):
-            opening = self.previous != "at" or len([word for word in self.before if word.isalpha()]) == 1
+            opening = (
+                self.previous != "at"
+                or bool(lexicon.LIFE_EVENTS & {*self.before[-2:]})
+                or len([word for word in self.before if word.isalpha()]) == 1
+            )
             listed = self.previous != "and" or self.phrase.first - 2 in self.story.inside
             return opening and listed and (alone or self.previous == "at")
         return bool(self.before) and self.corrects and self.previous in lexicon.CORRECTIONS
@@ -186,29 +210,25 @@ def qualifiers(story: Story, phrase: Phrase) -> list[str]:
 
 def money_word(before: list[str], after: list[str]) -> str:
     """Choose the word that classes an amount: "£500 in savings" and "£500 rent", or else "earn £500"."""
-    nouns = [word for word in after[:5] if stem(word) in MONEY and word not in lexicon.WEAK_MONEY]
-    if nouns and not {"on", "for", "with", "after", "before", "to", "towards"} & {
-        *after[: after.index(nouns[0])]
-    }:
-        return nouns[0]
-    earlier = [word for word in reversed(before) if stem(word) in MONEY]
-    strong = [word for word in earlier if word not in lexicon.WEAK_MONEY]
-    if strong:
-        return strong[0]
-    for word in earlier:
-        position = len(before) - before[::-1].index(word) - 1
-        passive = bool(
-            {*before[max(position - 2, 0) : position]} & (lexicon.COPULAS | {"get", "gets", "got", "me"})
-        )
-        if not any(map(is_content, before[position + 1 :])) or MONEY[stem(word)] != "income":
-            if (
-                word not in ("paid", "pay", "pays")
-                or passive
-                or "me" in before[position:]
-                or before[position - 1] in lexicon.POSSESSIVES
-            ):
-                return word
-    return next((word for word in after[:5] if stem(word) in MONEY and MONEY[stem(word)] != "income"), "")
+    for word in after[:5]:
+        if word in ("on", "for", "with", "after", "before", "to", "towards"):
+            break
+        if stem(word) in MONEY and word not in lexicon.WEAK_MONEY:
+            return word
+    earlier = [index for index in reversed(range(len(before))) if stem(before[index]) in MONEY]
+    for index in sorted(earlier, key=lambda index: before[index] in lexicon.WEAK_MONEY):
+        word, around, rest = before[index], before[max(index - 2, 0) : index], before[index + 1 :]
+        if word not in lexicon.WEAK_MONEY or MONEY[stem(word)] != "income":
+            return word
+        if any(is_content(other) and other != "home" for other in rest):
+            continue  # made a claim for £500
+        # "I am paid" and "my pay is" are income, but "I paid" is not.
+        received = {*around} & (lexicon.COPULAS | lexicon.POSSESSIVES | {"get", "gets", "got"})
+        if sense(word) != "pay" or received or {*rest} & (lexicon.COPULAS | {"me", ":"}):
+            return word
+    if before[-2:] in (["take", "home"], ["takes", "home"], ["am", "on"]):
+        return "income"
+    return next((word for word in after[:5] if MONEY.get(stem(word), "income") != "income"), "")
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,7 @@ from neurosym.grammar.quantities.phrases import scan
 _OPERATOR = re.compile(r"\s*(<=|>=|==|<|>|=)\s*")
 _NAME = re.compile(r"[^\W\d]\w*")
 _VALUE = re.compile(r"(-?\d{1,30}(?:\.\d{1,60}|/[1-9]\d{0,30})?)(?:\s+(\S+))?")
-_UNITS = {"", COUNT, *SIZES, *(kinds["UNIT"] for kinds in TERMINALS.values() if "UNIT" in kinds)}
+_UNITS = {"", "number", COUNT, *SIZES, *(kinds["UNIT"] for kinds in TERMINALS.values() if "UNIT" in kinds)}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 
 
@@ -26,6 +26,7 @@ def format_limit(limit: Limit) -> str:
             return date.fromordinal(int(number)).isoformat()
         unit = limit.unit[:-1] if number == 1 and dimension(limit.unit) == "time" else limit.unit
         unit = limit.unit if limit.unit in ("seconds", "fortnights", "decades") else unit
+        unit = unit or ("number" if _is_age(limit.quantity) else "")
         return f"{_exact(number)} {unit if last else ''}".rstrip()
 
     below = "<" if limit.high_strict else "<="
@@ -62,9 +63,13 @@ def parse_limit(text: str) -> Limit:
         interval &= Interval.compare(operator, number * scale(own)[1] / scale(unit)[1])
     if interval.is_empty:
         raise InputError(f"No value lies within the limit {text!r}. Put the smaller end first.")
-    if not unit and (name == "age" or name.endswith("_age")):
-        unit = "years"
+    unit = "" if unit == "number" else unit or ("years" if _is_age(name) else "")
     return Limit(name, unit, interval.low, interval.high, interval.low_strict, interval.high_strict)
+
+
+def _is_age(name: str) -> bool:
+    """An age with no unit is in years."""
+    return name == "age" or name.endswith("_age")
 
 
 def _value(text: str) -> tuple[Fraction, str]:
@@ -79,8 +84,8 @@ def _value(text: str) -> tuple[Fraction, str]:
         if whole and phrase.interval.is_point and phrase.interval.low is not None and not phrase.yearless:
             return phrase.interval.low, phrase.unit
     raise InputError(
-        f"Cannot read {text!r} as a value. Write a number with a unit such as years, kg, %, count or GBP/month, "
-        "or a date such as 1985-01-31."
+        f"Cannot read {text!r} as a value. Write a number with a unit such as years, kg, %, count or "
+        "GBP/month, or a date such as 1985-01-31."
     )
 
 

@@ -24,8 +24,8 @@ from neurosym.grammar.quantities.tokens import Token, at, tokenize
 _LONGEST_PHRASE = 20
 _VALUES = frozenset({"NUM", "UNIT", "YEAR", "MONTH", "NUMERIC_DATE", "RELATIVE", "DECADE"})
 _STARTS = frozenset(
-    "A ABOUT AGE BETWEEN CMP CURRENCY DECADE FROM HALF MONTH NUM NUMERIC_DATE ORDINAL PAST RELATIVE STAGE THE WHEN "
-    "YEAR".split()
+    "A ABOUT AGE BETWEEN CMP CURRENCY DECADE FROM HALF MONTH NUM NUMERIC_DATE ORDINAL PAST "
+    "RELATIVE STAGE THE WHEN YEAR".split()
 )
 _HEDGES = {
     "about": Interval(Fraction(9, 10), Fraction(11, 10)),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from neurosym.core.interval import Interval
 from neurosym.core.person import Person
 from neurosym.core.quantity import Limit
 from neurosym.core.units import DATE, dimension, is_currency
@@ -12,7 +13,7 @@ from neurosym.grammar.quantities.clauses import SELF, Story
 from neurosym.grammar.quantities.lexicon import PEOPLE, is_content, sense
 from neurosym.grammar.quantities.limits import Statement, read_statement
 from neurosym.grammar.quantities.mentions import money_word, qualifiers
-from neurosym.grammar.quantities.phrases import scan
+from neurosym.grammar.quantities.phrases import Phrase, scan
 
 _ANCHORS = ("of", "after", "from", "before", "prior to", "following")
 
@@ -44,6 +45,12 @@ class Target:
         """Proper names, such as a country, that the scenario must agree with."""
         about = self.statement.about
         return frozenset(sense(self.story.word(index)) for index in about if self.story.is_name(index))
+
+    @cached_property
+    def window(self) -> Phrase | None:
+        """The time that a count or a total is taken over, as in "two falls in the past year"."""
+        windows = (phrase for phrase in self.story.scan.phrases if phrase.form == "window")
+        return next((phrase for phrase in windows if phrase.first != self.statement.phrase.first), None)
 
     @cached_property
     def owner(self) -> str:
@@ -101,6 +108,14 @@ class Target:
         phrase = statement.phrase
         if self.story.word(phrase.first).startswith("exceed"):
             wording = f"is {wording}"
+        elif self.before[1:3] in (["have", "a"], ["has", "a"], ["have", "an"], ["has", "an"]):
+            noun = is_content(self.before[-1]) and not self.before[-1].endswith(("ing", "ed"))
+            wording = f"of {wording}" if noun and not self.is_recency and self.limit.unit != DATE else wording
+        dropped = {*range(phrase.first, phrase.stop), *phrase.period_at}
+        if self.before[-1:] == ["for"] and wording.startswith("since"):
+            dropped.add(phrase.first - 1)
+        if statement.negation and self.story.word(statement.negation - 1) in ("do", "does", "must", "should"):
+            dropped.add(statement.negation - 1)
         words = []
         for index, token in enumerate(tokens):
             spelling = self.story.scan.text[token.start : token.end]
@@ -109,9 +124,7 @@ class Target:
                 words.append(wording)
             elif index == statement.negation:
                 words += ["a"] if token.word == "no" else []
-            elif phrase.first < index < phrase.stop or index in phrase.period_at:
-                continue
-            elif index + 1 == statement.negation and token.word in ("do", "does", "must", "should"):
+            elif index in dropped:
                 continue
             elif index >= phrase.stop and self.is_recency and not phrase.ago:
                 break
@@ -130,14 +143,11 @@ def read_target(text: str, limit: Limit, person: Person) -> Target | None:
     statement = read_statement(text, person.names)
     if statement is None or dimension(statement.limit.unit) != dimension(limit.unit):
         end = limit.low if limit.low is not None else limit.high
-        figure = show(limit.interval.point(end or 0), limit.unit)
+        figure = show(Interval.point(end or 0), limit.unit)
         words = limit.quantity.replace("_", " ")
-        owner = (
-            ""
-            if words.split()[0] in PEOPLE and person.subject.lower() == words.split()[0]
-            else person.possessive
+        text = (
+            f"{person.possessive} {words} is {'on or after' if limit.unit == DATE else 'at least'} {figure}"
         )
-        text = f"{owner} {words} is {'on or after' if limit.unit == DATE else 'at least'} {figure}"
         statement = read_statement(text.strip(), person.names)
     return Target(limit, statement, Story(scan(statement.scan.text), person)) if statement else None
 

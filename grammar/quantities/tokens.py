@@ -8,8 +8,10 @@ from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.lexicon import MULTIPLIERS, NUMBERS, TERMINALS
 
 _PIECE = re.compile(
-    rf"""(?P<NUMERIC_DATE>\d{{4}}-\d\d?-\d\d?(?!\d) | \d\d?[/.-]\d\d?[/.-]\d{{4}}(?!\d) | \d\d?/\d\d?/\d\d(?!\d))
-    | (?P<code>\d\d?(?:[:.]\d\d)?\ ?[ap]m\b | \d+:\d+ | \d+(?:\.\d+){{2,}} | \d{{16,}} | 401\(?k\)? | u\.s\.(?:c\b)?)
+    rf"""(?P<NUMERIC_DATE>\d{{4}}-\d\d?-\d\d?(?!\d) | \d\d?[/.-]\d\d?[/.-]\d{{4}}(?!\d)
+        | \d\d?/\d\d?/\d\d(?!\d))
+    | (?P<code>\d\d?(?:[:.]\d\d)?\ ?[ap]m\b | \d+:\d+ | \d+(?:\.\d+){{2,}} | \d+(?:-\d+){{2,}}
+        | \d{{16,}} | 401\(?k\)? | u\.s\.(?:c\b)?)
     | (?P<ORDINAL>\d*(?:1st|2nd|3rd|\dth)\b)
     | (?P<NUM>(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d+)(?:\.\d{{1,12}})? | (?<![\w.])\.\d{{1,12}})
     | (?P<UNIT>(?:{"|".join(sorted(lexicon.COMPOUNDS))})/(?!day|week|month|year)[^\W\d]+[23²³]?

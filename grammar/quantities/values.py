@@ -3,8 +3,9 @@
 from datetime import date
 
 from neurosym.core.errors import InputError
+from neurosym.core.interval import Interval
 from neurosym.core.quantity import Limit
-from neurosym.core.units import COUNT, DATE, dimension, is_currency, is_signed, split_period
+from neurosym.core.units import COUNT, DATE, dimension, is_signed, split_period
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.arithmetic import (
     Amount,
@@ -18,6 +19,10 @@ from neurosym.grammar.quantities.arithmetic import (
 from neurosym.grammar.quantities.phrases import Phrase, Scan, scan
 
 _OLDEST = 130
+
+
+class WrongUnit(InputError):
+    """The value can be read, but is not of the limit's dimension."""
 
 
 def read_value(text: str, limit: Limit, as_of: date) -> Amount:
@@ -76,31 +81,18 @@ def _amount(found: Scan, phrase: Phrase, limit: Limit, as_of: date) -> Amount:
         raise InputError(f"The date {text!r} can be read in two ways. Write it as YYYY-MM-DD.")
     if phrase.yearless:
         raise InputError(f"The date {text!r} needs a year.")
-    interval, unit = phrase.interval, phrase.unit
-    only_year = phrase.unit == DATE and text.isdigit()
-    if only_year and limit.unit not in (DATE, "years"):
-        interval, unit = interval.point(int(text)), ""
-    (head, period), (own_head, own_period) = split_period(unit), split_period(limit.unit)
-    if unit != DATE and limit.unit != DATE:
-        head = (
-            own_head
-            if not head or (not own_head and not is_currency(head) and dimension(head) != "time")
-            else head
-        )
-        period = period or own_period
-        unit = f"{head}/{period}" if period else head
-    amount: Amount | None = Amount(interval, unit, text if unit == phrase.unit else show(interval, unit))
-    assert amount
-    if unit == DATE and dimension(limit.unit) == "time" and not limit.quantity.startswith("time_until"):
-        amount = time_since(amount, limit, as_of)
+    given = _with_unit(Amount(phrase.interval, phrase.unit, text), limit)
+    amount: Amount | None = given
+    if given.unit == DATE and dimension(limit.unit) == "time" and not limit.quantity.startswith("time_until"):
+        amount = time_since(given, limit, as_of)
         if amount is None:
             raise InputError(f"The date {text!r} for {limit.quantity} is after {as_of.isoformat()}.")
     elif limit.unit == DATE and phrase.ago:
-        amount = date_before(amount, as_of)
-    elif dimension(unit) != dimension(limit.unit):
-        amount = across_working_days(amount, limit.unit)
+        amount = date_before(given, as_of)
+    elif dimension(given.unit) != dimension(limit.unit):
+        amount = across_working_days(given, limit.unit)
     if amount is None:
-        raise InputError(
+        raise WrongUnit(
             f"{text!r} is in the wrong unit for {limit.quantity}. Give a value like {_example(limit)!r}."
         )
     least = amount.interval.low or 0
@@ -111,5 +103,20 @@ def _amount(found: Scan, phrase: Phrase, limit: Limit, as_of: date) -> Amount:
     return amount
 
 
+def _with_unit(amount: Amount, limit: Limit) -> Amount:
+    """Supply the limit's own unit and period where the value leaves them out."""
+    interval, unit = amount.interval, amount.unit
+    if unit == DATE and amount.steps.isdigit() and limit.unit not in (DATE, "years"):
+        interval, unit = Interval.point(int(amount.steps)), ""  # 1900 is no year where money is wanted
+    if DATE in (unit, limit.unit):
+        return amount
+    (head, period), (own_head, own_period) = split_period(unit), split_period(limit.unit)
+    if not head or (not own_head and "/" in head):
+        head = own_head
+    period = period or own_period
+    unit = f"{head}/{period}" if period else head
+    return amount if unit == amount.unit else Amount(interval, unit, show(interval, unit))
+
+
 def _example(limit: Limit) -> str:
-    return show(limit.interval.point(limit.low or limit.high or 0), limit.unit)
+    return show(Interval.point(limit.low or limit.high or 0), limit.unit)

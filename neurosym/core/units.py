@@ -46,6 +46,7 @@ _DIMENSIONS: dict[str, dict[str, Fraction | int]] = {
         "miles": _INCH * 63360,
     },
     "area": {"m2": 1, "ft2": (_INCH * 12) ** 2, "acres": (_INCH * 12) ** 2 * 43560, "hectares": 10_000},
+    "concentration": {"mg/l": 1, "mg/dl": 10, "g/l": 1000, "g/dl": 10_000},
     "volume": {"ml": 1, "cc": 1, "litres": 1000},
 }
 SIZES = {
