@@ -25,6 +25,8 @@ def claim_for(mention: Mention, amount: Amount, target: Target, as_of: date) -> 
     planned = "will" in target.before or target.limit.unit == DATE or "notice" in target.after
     if mention.unreal or mention.former or (mention.future and not planned) or _opposed(mention, target):
         return None
+    if mention.is_change and not lexicon.CHANGES & {*map(stem, target.before), *map(stem, target.after)}:
+        return None
     if mention.negated and not target.denies:
         opposite = amount.interval.complement()
         if opposite is None:
@@ -44,6 +46,10 @@ def _other(claim: Claim, target: Target) -> Claim | None:
         return _count(claim, target)
     if head != DATE and dimension(head) not in ("time", "working_days") and _is_labelled(mention, target):
         return _certain(claim)
+    # "a 3 year contract" is the length of the contract.
+    attributive = mention.previous in ("a", "an") and head != DATE and is_content(mention.following)
+    if attributive and sense(mention.following) not in target.keys and not mention.senses & target.keys:
+        return None
     if target.limit.unit == "hours" and target.anchor is None:
         return _hours(claim, target)
     if target.anchor is not None and not target.is_recency and _is_delay(mention, target):
@@ -312,20 +318,34 @@ def nothing_at_all(target: Target, story: Story) -> Measurement | None:
     counted = target.limit.unit.startswith(COUNT) or is_currency(target.limit.unit)
     if not counted and dimension(split_period(target.limit.unit)[0]) != "time":
         return None
+    denied: list[str] = []
     for clause in story.clauses:
         words = story.words(clause.first, clause.stop)
-        denial = next((index for index, word in enumerate(words) if word in ("no", "never", "any")), None)
-        if denial is None or len(words) < clause.stop - clause.first or clause.owner != target.owner:
-            continue
-        if (words[denial] == "any") != ("not" in words) or lexicon.UNREAL & {*words}:
-            continue
-        said = {sense(word) for word in words[denial + 1 :] if _says_more(word, story)}
-        if not said - target.names or not said <= target.keys:
+        denied = ["no", *words[1:]] if words[:1] == ["or"] and denied[:1] == ["no"] else _denied(words)
+        numbered = len(words) < clause.stop - clause.first
+        said = {sense(word) for word in denied if _says_more(word, story)}
+        if numbered or clause.owner != target.owner or not said - target.names or not said <= target.keys:
             continue
         # "No job" says nothing of the years worked, but "no cough" rules out "a cough" of any length.
-        if counted or words[denial] == "never" or {"a", "an"} & {*target.before}:
+        if counted or {"never", "ever", "any"} & {*denied} or {"a", "an"} & {*target.before}:
             never = Interval(Fraction(10**6)) if target.is_recency else Interval.point(0)
             amount = Amount(never, target.limit.unit, "never" if target.is_recency else "none")
             value, arithmetic = compare(amount, target.limit)
             return Measurement(value, 0.9, f'"{story.text(clause.first, clause.stop)}": {arithmetic}')
     return None
+
+
+def _denied(words: list[str]) -> list[str]:
+    """Give a clause from its "no" or "never" on. "Does not have a" and "not ... any" count as "no"."""
+    if lexicon.UNREAL & {*words}:
+        return []
+    for index, word in enumerate(words):
+        if word in ("no", "never"):
+            return words[index:]
+        if word == "not" and words[index + 1 : index + 2] in (["have"], ["had"], ["got"]):
+            return (
+                ["no", *words[index + 3 :]]
+                if words[index + 2 : index + 3] in (["a"], ["an"], ["any"])
+                else []
+            )
+    return []

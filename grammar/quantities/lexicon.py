@@ -95,6 +95,7 @@ HOUSEHOLD = _class("household")
 AFTER_AGE = _class("after_age")
 OPPOSITES = [tuple(pair.split(":")) for pair in sorted(_class("opposites"))]
 ACCRUING = frozenset(map(stem, _class("accruing")))
+CHANGES = frozenset(map(stem, _class("changes")))
 STARTING = frozenset(map(stem, _class("starting")))
 MAKING = frozenset(map(stem, _class("making")))
 BUYING = frozenset(map(stem, _class("buying")))

@@ -143,6 +143,16 @@ class Mention:
         return asked or bool((lexicon.UNREAL - stated | {"may", "must", "limit", "threshold"}) & {*self.lead})
 
     @property
+    def is_change(self) -> bool:
+        """Whether this is a difference or an old value: "dropped by £400", "down from £9,000", "£50 more"."""
+        if self.phrase.unit == DATE or self.phrase.ago or self.previous == "to":
+            return False
+        before = self.before[:-1] if self.previous in ("by", "from") else self.before
+        changed = bool(before) and stem(before[-1]) in lexicon.CHANGES and before[-2:-1] != ["built"]
+        spent = self.following in ("of", "from") and stem(self.previous) in ("spent", "spend", "used", "took")
+        return changed or spent or self.following in ("more", "less", "short")
+
+    @property
     def corrects(self) -> bool:
         first = max(self.clause.first - 4, 0)
         return bool(lexicon.CORRECTIONS & {*self.story.words(first, self.phrase.first), *self.after[:1]})
