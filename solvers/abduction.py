@@ -119,9 +119,15 @@ def _pivotal(circuit: Circuit, variable: Callable[[str], Hashable], budget: Budg
     formula.at_most_one(list(selectors.values()))
 
     found: list[str] = []
+    last_model: list[int] = []
     queries = list(alike.values())
     for start in range(0, len(queries), _CALLS_PER_SOLVER):
         with Oracle(formula, budget) as oracle:
+            oracle.prefer(last_model)
+            kept = False
             for selector, keys in queries[start : start + _CALLS_PER_SOLVER]:
-                found += keys if oracle.solve([selector]) else []
+                if oracle.solve([selector]):
+                    found += keys
+                    if not kept:
+                        last_model, kept = list(oracle.model()), True
     return found

@@ -37,7 +37,7 @@ class _Smallest(Cheapest):
         self.order = {key: index for index, key in enumerate(circuit.children)}
         # Modules that constraints link share a bit. A node has the bits of all the modules under it.
         self.bits: dict[str, int] = {}
-        linked = nx.utils.UnionFind()
+        linked: nx.utils.UnionFind[str] = nx.utils.UnionFind()
         for clause in circuit.constraints:
             linked.union(*clause)
         for key, children in circuit.children.items():
