@@ -236,7 +236,8 @@ class _Writer:
             return None
         aim = parts.rest if parts.verb == "can" else f"{lemma(parts.verb)} {parts.rest}"
         who = "you" if self.style.subject == "you" else _plural(self.style.noun)
-        lead = f"to {mark(self.style.turn(aim), outcome.id)}, {who} {self.rng.choice(('must', 'must', 'need to'))}"
+        must = self.rng.choice(("must", "must", "need to"))
+        lead = f"to {mark(self.style.turn(aim), outcome.id)}, {who} {must}"
         if fits_inline(node) and _denies_last_only(node) and self.rng.random() < 0.4:
             return [capital(f"{lead} {self.words.inline(node, 'bare')}.")]
         if not isinstance(node, Group) or _kind(node) not in ("all", "any"):
