@@ -50,7 +50,8 @@ def instantiate(quantity: Quantity, rng: Random) -> Entry:
     vague = is_age or "{} old" in template.text
 
     def stated(sentence: str, above: bool) -> str:
-        gaps = [1, 1, quantity.limits.step, 2 * quantity.limits.step, number // 3, number // 2]
+        step = quantity.limits.step
+        gaps = [1, 1, step, 2 * step, *(max(1, number // part // step) * step for part in (2, 3))]
         if above == (is_low != strict) and not (vague and is_low == strict):
             gaps += [0, 0]
         values = [number + gap if above else number - gap for gap in gaps if gap or gaps[-1] == 0]
