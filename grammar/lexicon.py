@@ -209,3 +209,27 @@ DEFINING = _phrases(
 
 YES_ANSWERS = _words("yes y yeah yep true correct yup sure indeed")
 NO_ANSWERS = _words("no n nope false never noe none nah")
+
+# Scenarios.
+
+# A clause with one of these asserts nothing.
+HEDGES = _phrases(
+    """might|may|maybe|perhaps|possibly|probably|not sure|unsure|not certain|do not know|no idea|thinking of
+    |thinking about|considering|hope to|hoping to|plan to|planning to|intend to|would like to|want to
+    |wondering|suspected|going to be|not known|unknown|unclear|not available|not recorded|not confirmed
+    |i think|wish i|if i|someday|one day"""
+)
+FORMERLY = _phrases("used to|formerly|was once|were once|once was|once had")
+# A condition with one of these is itself about plans or the past.
+INTENTIONS = _words(
+    "intend plan want wish hope think expect likely may might will would willing seek believe"
+)
+EVER = _words(
+    "ever previously previous prior history former formerly past before was were had did been never"
+)
+# A condition with one of these can turn on what is said of someone else.
+KIN = _words(
+    """child kid baby partner spouse married marry relative family household parent dependant dependent look
+    carer someone somebody anyone person couple civil widow widowed alone guardian member adult sponsor
+    single friend"""
+)

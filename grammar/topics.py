@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.words import Words, is_number, is_person, lemma, phrase_at, tokenize
+from neurosym.grammar.words import is_number, is_person, lemma, tokenize
 
 _GRAMMAR_WORDS = (
     lx.BE | lx.AUXILIARIES | lx.PRONOUNS | lx.DETERMINERS | lx.RELATIVES | lx.PREPOSITIONS | lx.ADVERBS
@@ -67,37 +67,6 @@ def lemmas(text: str) -> frozenset[str]:
     )
 
 
-def _main_words(text: str) -> Words:
-    """Up to the first aside or dependent clause, whose "not" is its own."""
-    words = tokenize(text)
-    for i in range(2, len(words)):
-        low = words[i].low
-        dependent = low in {"because", "(", "-", "although", "but", "since", "so"} or low in lx.RELATIVES - {
-            "that"
-        }
-        if dependent or phrase_at(words, i, lx.IF | lx.UNLESS | lx.ASIDES):
-            if any(word.low in lx.AUXILIARIES or lemma(word.low) in lx.GRANTING for word in words[:i]):
-                return words[:i]
-    return words
-
-
-@lru_cache(maxsize=20_000)
-def is_negative(text: str) -> bool:
-    """Whether it says that something does not hold. "Exempt" and "excluded" count as a "not" each."""
-    words = _main_words(text)
-    lows = [word.low for word in words] + ["", ""]
-    negations = any(
-        low in lx.NEGATIONS
-        and lows[i + 1] not in {"more", "less", "later", "fewer", "only", "matter", "cost"}
-        for i, low in enumerate(lows[:-2])
-    )
-    denials = any(
-        {low, lemma(low)} & lx.DENYING or (low == "free" and lows[i + 1] == "from")
-        for i, low in enumerate(lows[:-2])
-    )
-    return negations != denials
-
-
 def grants(text: str) -> bool:
     """Whether it speaks of getting or being denied something."""
     found = lemmas(text)
@@ -129,3 +98,12 @@ def names_criteria(heading: str) -> bool:
         and grants(heading)
     )
     return who or what or asks or bool(found & lx.CRITERIA_HEADINGS)
+
+
+def likeness(first: str, second: str) -> float:
+    """How far two wordings of a condition share their words, from 0 to 1. One may say more than the other."""
+    a, b = content(first), content(second)
+    if not a or not b:
+        return 0.0
+    shared = len(a & b)
+    return (shared / min(len(a), len(b)) + 2 * shared / (len(a) + len(b))) / 2

@@ -118,7 +118,7 @@ class _Builder:
                 lost = [self.condition(candidate, opaque=True)] if candidate.k > len(children) else []
                 node = _group("all", children + list(lost))
             else:
-                node = _group(choice.type, children, choice.doubt)
+                node = _group(choice.type, children, choice.doubt, candidate)
         return negate(node) if choice.negated else node
 
     def condition(self, candidate: Candidate, opaque: bool = False, doubt: float = 0.0) -> Condition:
@@ -135,16 +135,18 @@ class _Builder:
         if limit is None and (affirmed := affirm(key))[1]:
             key = f"not {affirmed[0]}"
         return Condition(
-            key, candidate.text, candidate.before, after, candidate.span.line, limit, opaque, doubt
+            key, candidate.text, candidate.before, after, candidate.span.line, limit, opaque, doubt, candidate
         )
 
 
-def _group(kind: GroupKind, children: list[Node], doubt: float = 0.0) -> Node:
+def _group(
+    kind: GroupKind, children: list[Node], doubt: float = 0.0, origin: Candidate | None = None
+) -> Node:
     flat: list[Node] = []
     for child in children:
         merges = isinstance(child, Group) and child.kind == kind and not child.doubt and not doubt
         flat += child.children if merges and isinstance(child, Group) else [child]
-    return flat[0] if len(flat) == 1 else Group(kind, tuple(flat), doubt=doubt)
+    return flat[0] if len(flat) == 1 else Group(kind, tuple(flat), doubt=doubt, origin=origin)
 
 
 def _result_text(anchor: Provision, own: bool) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from neurosym.core.rulebook import Condition, Group, Node, Result, conditions, negate
+from neurosym.grammar.plain import is_negative
+from neurosym.grammar.rules_file import as_group
 from neurosym.grammar.structure.names import name_all
-from neurosym.grammar.topics import is_negative, lemmas, term, topic
+from neurosym.grammar.topics import lemmas, term, topic
 
 # Definitions within definitions are followed this far, which bounds the size of a tree.
 _MAX_REFERENCE_DEPTH = 4
@@ -73,12 +75,7 @@ class _Linker:
 
     def _named_group(self, result: Result) -> Group:
         if result.id not in self.groups:
-            rule = self.rule(result)
-            plain = isinstance(rule, Group) and rule.id is None and rule.kind != "not"
-            group = rule if plain and isinstance(rule, Group) else Group("all", (rule,))
-            self.groups[result.id] = replace(
-                group, id=self.ids[result.id], text=result.text, line=result.line
-            )
+            self.groups[result.id] = as_group(replace(result, id=self.ids[result.id], rule=self.rule(result)))
         return self.groups[result.id]
 
     def _definition(self, condition: Condition) -> Result | None:

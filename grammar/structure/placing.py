@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from neurosym.core.outline import Placement, Provision, Role
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import is_clause, skip_adverbs, starts_with_verb
+from neurosym.grammar.plain import is_negative
 from neurosym.grammar.prose.lists import find_quantifier
-from neurosym.grammar.topics import grants, is_negative, lemmas, names_criteria, term, topic
+from neurosym.grammar.topics import grants, lemmas, names_criteria, term, topic
 from neurosym.grammar.words import lemma, phrase_at, tokenize
 
 _DECIDING = frozenset({"eligible", "qualify", "entitle", "ineligible", "eligibility", "exempt"})

@@ -4,3 +4,7 @@ MAX_TEXT_BYTES = 5_000_000
 MAX_DEPTH = 100
 # A definition is printed at each use, so a small file can describe a huge tree.
 MAX_TREE_NODES = 100_000
+# Each condition is read against each window of a scenario, so time grows with its length.
+MAX_SCENARIO_CHARACTERS = 100_000
+MAX_QUESTION_CHARACTERS = 1_000
+MAX_TURNS = 200

@@ -1,6 +1,6 @@
 """What the models make of one case: probabilities, before any logic."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -47,3 +47,41 @@ class SoftReading:
     states: Mapping[str, State] = field(default_factory=dict)
     neural: NeuralReading | None = None
     warnings: tuple[str, ...] = ()
+
+
+Pair = tuple[str, str]
+# For each (premise, hypothesis), the probabilities of entailed, contradicted and unknown.
+Judge = Callable[[Sequence[Pair]], list[tuple[float, float, float]]]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The states of a result's conditions, and what they were read from."""
+
+    states: Mapping[str, State]
+    # By condition id, the pair that decided its state, and whether its hypothesis is the condition's opposite.
+    pairs: Mapping[str, tuple[Pair, bool]]
+    # The yes or no of each follow-up turn that matched no condition.
+    unmatched: tuple[bool, ...] = ()
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The least probability that settles a condition. A wrong yes or no is worse than a needless question."""
+
+    entailed: float = 0.6
+    contradicted: float = 0.8
+
+    def value(self, entailed: float, contradicted: float) -> bool | None:
+        return True if entailed >= self.entailed else False if contradicted >= self.contradicted else None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that the reasoning module is told of one case."""
+
+    result: Result
+    negated: bool
+    evidence: Evidence
+    # The question, scenario and follow-up turns as one text, for the paper's own inputs.
+    query: str = ""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from neurosym.core.document import Source
+from neurosym.core.outline import Candidate
 from neurosym.core.quantity import Limit
 
 GroupKind = Literal["all", "any", "at_least", "not"]
@@ -27,6 +28,8 @@ class Condition:
     opaque: bool = False
     # The probability, to two places, that this is no condition at all.
     doubt: float = 0.0
+    # The candidate that it was made from, through which training reaches the structure heads.
+    origin: Candidate | None = field(default=None, compare=False, repr=False)
 
     @property
     def statement(self) -> str:
@@ -45,6 +48,7 @@ class Group:
     line: int | None = None
     # The probability, to two places, that an `all` is really an `any`, or the reverse.
     doubt: float = 0.0
+    origin: Candidate | None = field(default=None, compare=False, repr=False)
 
 
 Node = Condition | Group

@@ -1,0 +1,175 @@
+"""The parts of a scenario that can settle a condition, in windows short enough for a model."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from neurosym.core.person import Person
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import find_verb, is_clause
+from neurosym.grammar.topics import lemmas
+from neurosym.grammar.words import Words, lemma, phrase_at, split_sentences, tokenize, verb_forms
+
+# NLI models were trained on a sentence or two, and miss facts in much longer premises.
+WINDOW_WORDS = 60
+_OTHERS = frozenset().union(*lx.RELATIONS.values()) | {
+    "colleague",
+    "parent",
+    "spouse",
+    "girlfriend",
+    "boyfriend",
+    "roommate",
+    "coworker",
+    "ex",
+}
+_OTHERS -= {"man", "woman", "mr", "mrs", "ms"}
+
+
+@dataclass(frozen=True)
+class _Clause:
+    text: str
+    # Whether it ends its sentence.
+    closes: bool
+    hedged: bool
+    former: bool
+    other_person: bool
+
+
+def sentences(scenario: str, statement: str, person: Person) -> list[str]:
+    """The scenario without what is hedged, what is over and what is said of others, unless the condition asks for that."""
+    asked = lemmas(statement)
+    words = tokenize(statement)
+    verb = find_verb(words)
+    past = (
+        verb is not None
+        and any("VBN" in verb_forms(w.low) and "VB" not in verb_forms(w.low) for w in words[verb : verb + 3])
+        and words[verb].low not in {"am", "is", "are"}
+    )
+    plans, history = bool(asked & lx.INTENTIONS), past or bool(asked & lx.EVER)
+    kin = bool(asked & (lx.KIN | _OTHERS) - person.names) or not asked & (person.names | {person.possessive})
+    kin = kin or "care" in asked and "home" not in asked
+    kept: list[str] = []
+    pieces: list[str] = []
+    for clause in _clauses(scenario, person):
+        if not (
+            clause.hedged and not plans or clause.former and not history or clause.other_person and not kin
+        ):
+            pieces.append(clause.text)
+        if clause.closes and pieces:
+            text = " ".join(pieces).rstrip(",;")
+            kept.append(text if text[-1] in ".?!" else f"{text}.")
+            pieces = []
+    return list(dict.fromkeys(kept))
+
+
+def windows(parts: list[str]) -> list[str]:
+    """Runs of sentences. Each starts with the last of the one before, to which a pronoun may point."""
+    runs: list[list[str]] = [[]]
+    for part in parts:
+        size = sum(len(text.split()) for text in runs[-1])
+        if runs[-1] and size + len(part.split()) > WINDOW_WORDS:
+            runs.append(
+                runs[-1][-1:] if len(runs[-1]) > 1 and len(runs[-1][-1].split()) < WINDOW_WORDS // 2 else []
+            )
+        runs[-1].append(part)
+    return [" ".join(run) for run in runs if run]
+
+
+@lru_cache(maxsize=8)
+def _clauses(scenario: str, person: Person) -> tuple[_Clause, ...]:
+    clauses: list[_Clause] = []
+    other = False
+    for line in _lines(scenario):
+        for sentence in split_sentences(tokenize(line)):
+            parts = _split(sentence)
+            for part in parts:
+                other = _is_other_person(part, person, other)
+                hedged = any(_hedges(part, i) for i in range(len(part))) or part[-1].low == "?"
+                former = any(
+                    phrase_at(part, i, lx.FORMERLY) and part[i - 1].low not in lx.BE | {"only", "ever", "not"}
+                    for i in range(len(part))
+                )
+                former = former and not {word.low for word in part} & {"still", "but", "longer", "anymore"}
+                closes = part is parts[-1] or len(sentence) > WINDOW_WORDS
+                clauses.append(_Clause(line[part[0].start : part[-1].end], closes, hedged, former, other))
+    return tuple(clauses)
+
+
+def _lines(scenario: str) -> list[str]:
+    """A line of notes or of a form stands alone, but a wrapped line goes on."""
+    lines: list[str] = []
+    for line in filter(None, (" ".join(line.split()).lstrip("-*• ") for line in scenario.splitlines())):
+        if lines and (
+            line[0].islower() and ":" not in line or len(lines[-1]) > 60 and lines[-1][-1] not in ".?!"
+        ):
+            lines[-1] += " " + line
+        else:
+            lines.append(line)
+    return lines
+
+
+def _split(sentence: Words) -> list[Words]:
+    parts: list[Words] = [[]]
+    for i, word in enumerate(sentence):
+        joins = word.low in {"and", "but", "although", "though", "so", "while", "whereas"}
+        after_mark = i > 0 and sentence[i - 1].low in {",", ";"}
+        rest = sentence[i + joins : i + joins + 12]
+        opens = bool(rest) and rest[0].low in lx.PRONOUNS | lx.POSSESSIVES and is_clause(rest)
+        bare = bool(rest) and joins and rest[0].low in {"might", "may", "used", "now"}
+        # "My wife and I live here" is one clause.
+        whole = find_verb(parts[-1]) is not None if joins and (opens or bare) else after_mark
+        if parts[-1] and (
+            (joins or after_mark)
+            and (opens or bare)
+            and whole
+            and parts[-1][-1].low not in lx.CONJUNCTIONS
+            or after_mark
+            and sentence[i - 1].low == ";"
+            or len(parts[-1]) >= WINDOW_WORDS
+        ):
+            parts.append([])
+        parts[-1].append(word)
+    return parts
+
+
+def _hedges(words: Words, i: int) -> bool:
+    if words[i].low == "may":
+        return (
+            words[i].text == "may"
+            and words[i - 1].low not in lx.PREPOSITIONS
+            and not words[i - 1].low[0].isdigit()
+        )
+    # A hedge late in a clause, as in "I rent a flat and want to move", leaves what came before it standing.
+    return (
+        bool(phrase_at(words, i, lx.HEDGES))
+        and i < 6
+        and not any(word.low in {"and", ",", "because"} for word in words[1:i])
+    )
+
+
+def _is_other_person(words: Words, person: Person, before: bool) -> bool:
+    lows = [
+        word.low
+        for word in words
+        if word.low not in {"and", "but", "although", "though", "so", "while", "whereas"}
+        or word is not words[0]
+    ]
+    if not lows:
+        return before
+    if (
+        lows[0] in {"he", "she", "his", "her", "they"}
+        and lows[0] not in person.names
+        and person.possessive != lows[0]
+    ):
+        return before and not {"me", "my", "us", "our"} & set(lows)
+    if lows[0] not in lx.POSSESSIVES | {"a"} and lows[0] not in {"dad", "mum", "mom"}:
+        return False
+    noun = next((i for i, low in enumerate(lows[:3]) if lemma(low, "NOUN") in _OTHERS), None)
+    if noun is None or lows[noun] in person.names:
+        return False
+    # "My sister and I", and "my sister pays my fees", are about the speaker too.
+    own = (
+        {"i", "me", "we", "us", "my", "our"}
+        if person.subject == "I"
+        else person.names | {"him", "her", "his"}
+    )
+    return not own & set(lows[noun + 1 :])

@@ -1,0 +1,133 @@
+"""The entailment module (TReasoner, section 3.2, equation 2): each condition is encoded on its own."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from neurosym.core.errors import InputError
+from neurosym.core.reading import Pair
+from neurosym.models import backbone
+
+_BATCH_TOKENS = 1024
+_CACHED_PAIRS = 20_000
+
+
+class EntailmentModule(nn.Module):
+    """Gives a pair of texts an embedding and the logits of entailed, contradicted and unknown."""
+
+    def __init__(self, name: str | Path, need_nli: bool = True) -> None:
+        super().__init__()
+        self.tokenizer, self.network, self.label_order = backbone.load(name, need_nli)
+        self.width: int = self.network.config.hidden_size
+        self.max_tokens: int = min(
+            getattr(self.network.config, "max_position_embeddings", 512), self.tokenizer.model_max_length, 512
+        )
+        # An encoder that has not learnt NLI gets a head to train.
+        self.classifier = None if self.label_order else nn.Linear(self.width, 3)
+        self._cache: OrderedDict[Pair, tuple[Tensor, Tensor]] = OrderedDict()
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def run(self, inputs: Any, layer: int = -1) -> tuple[Tensor, Tensor]:
+        """Logits [texts, 3] and token embeddings [texts, tokens, width]."""
+        names = [name for name in self.tokenizer.model_input_names if name in inputs]
+        output = self.network(
+            **{name: inputs[name].to(self.device) for name in names}, output_hidden_states=True
+        )
+        tokens = (getattr(output, "encoder_hidden_states", None) or output.hidden_states)[layer].float()
+        logits = self.classifier(tokens[:, 0]) if self.classifier else output.logits[:, self.label_order]
+        return logits.float(), tokens
+
+    def forward(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+        """Logits [pairs, 3] and embeddings [pairs, width], from batches of like length."""
+        if not pairs:
+            return torch.zeros(0, 3, device=self.device), torch.zeros(0, self.width, device=self.device)
+        encoded = self.tokenizer([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        lengths = [len(ids) for ids in encoded["input_ids"]]
+        if max(lengths) > self.max_tokens:
+            raise InputError(
+                f"The model reads {self.max_tokens} tokens at once, and this is too long to set beside its "
+                f"evidence: {max(pairs[lengths.index(max(lengths))], key=len)[:60]}..."
+            )
+        batches = _batches(lengths)
+        outputs = [
+            self.run(
+                self.tokenizer.pad(
+                    {k: [v[i] for i in batch] for k, v in encoded.items()}, return_tensors="pt"
+                )
+            )
+            for batch in batches
+        ]
+        restore = torch.tensor([i for batch in batches for i in batch], device=self.device).argsort()
+        return torch.cat([logits for logits, _ in outputs])[restore], torch.cat(
+            [tokens[:, 0] for _, tokens in outputs]
+        )[restore]
+
+    @torch.no_grad()
+    def read(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+        """As `forward`, without gradients, and remembering recent pairs."""
+        fresh = [pair for pair in dict.fromkeys(pairs) if pair not in self._cache]
+        self._cache.update(zip(fresh, zip(*self(fresh), strict=True), strict=True))
+        for pair in pairs:
+            self._cache.move_to_end(pair)
+        found = [self._cache[pair] for pair in pairs]
+        while len(self._cache) > _CACHED_PAIRS:
+            self._cache.popitem(last=False)
+        return (torch.stack([f[0] for f in found]), torch.stack([f[1] for f in found])) if found else self([])
+
+    def tokens(self, texts: Sequence[str], layer: int = -1) -> list[tuple[Tensor, Tensor]]:
+        """For each text, where its tokens start [tokens] and their embeddings [tokens, width].
+
+        A text longer than the model's limit is encoded in pieces.
+        """
+        encoded = self.tokenizer(
+            list(texts),
+            truncation=True,
+            max_length=self.max_tokens,
+            return_overflowing_tokens=True,
+            return_offsets_mapping=True,
+        )
+        names = [name for name in self.tokenizer.model_input_names if name in encoded]
+        pieces: dict[int, Tensor] = {}
+        for batch in _batches([len(ids) for ids in encoded["input_ids"]]):
+            inputs = self.tokenizer.pad(
+                {name: [encoded[name][i] for i in batch] for name in names}, return_tensors="pt"
+            )
+            pieces.update(zip(batch, self.run(inputs, layer)[1], strict=True))
+        starts: list[list[int]] = [[] for _ in texts]
+        vectors: list[list[Tensor]] = [[] for _ in texts]
+        for i, (owner, offsets) in enumerate(
+            zip(encoded["overflow_to_sample_mapping"], encoded["offset_mapping"], strict=True)
+        ):
+            words = [n for n, (start, end) in enumerate(offsets) if end > start]
+            starts[owner] += [offsets[n][0] for n in words]
+            vectors[owner].append(pieces[i][words])
+        return [
+            (torch.tensor(own, device=self.device), torch.cat(found))
+            for own, found in zip(starts, vectors, strict=True)
+        ]
+
+    def forget(self) -> None:
+        """Call when the weights have changed."""
+        self._cache.clear()
+
+    def judge(self, pairs: Sequence[Pair]) -> list[tuple[float, float, float]]:
+        return [(a, b, c) for a, b, c in self.read(pairs)[0].softmax(-1).tolist()]
+
+
+def _batches(lengths: Sequence[int]) -> list[list[int]]:
+    batches: list[list[int]] = [[]]
+    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
+        batch = batches[-1]
+        if batch and (
+            (len(batch) + 1) * lengths[i] > _BATCH_TOKENS or lengths[i] > 16 + 1.5 * lengths[batch[0]]
+        ):
+            batches.append([])
+        batches[-1].append(i)
+    return batches

@@ -1,0 +1,22 @@
+"""What the words alone say about whether a result answers a question."""
+
+from dataclasses import dataclass
+
+from neurosym.core.rulebook import Result
+
+
+@dataclass(frozen=True)
+class Match:
+    result: Result
+    # The result and the question as an encoder should read them.
+    passage: str
+    question: str
+    # The cue words' ranking, whether it is enough, and whether the question asks the result's opposite.
+    score: float
+    relevant: bool
+    negated: bool
+    # The measures behind the score, each from 0 to 1, for the trained head.
+    features: tuple[float, ...]
+
+
+MATCH_FEATURES = 14

@@ -1,0 +1,92 @@
+"""The steps that need language and a model: a document to a Rulebook, and a case to a SoftReading."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from neurosym.core.case import Case
+from neurosym.core.document import Document
+from neurosym.core.person import Person
+from neurosym.core.reading import Problem, SoftReading, State
+from neurosym.core.rulebook import Result, Rulebook
+from neurosym.evidence import gather
+from neurosym.grammar.prose.outline import outline
+from neurosym.grammar.questions import asks_for_span, find_person, match_results, match_unread
+from neurosym.grammar.structure.assembly import assemble
+from neurosym.grammar.structure.cues import choose
+from neurosym.models.goal import MAX_NODES, flatten
+from neurosym.models.treasoner import TReasoner
+
+# The heads compare each provision with every other, and encode each block.
+MAX_LEARNED_PROVISIONS = 300
+# The encoder weighs this many of the results that the words rank highest.
+_SHORTLIST = 4
+
+
+def read_document(document: Document, model: TReasoner) -> Rulebook:
+    candidates = outline(document)
+    structure = choose(candidates)
+    if len(candidates.provisions) <= MAX_LEARNED_PROVISIONS:
+        structure = model.choose(candidates, structure)
+    rulebook = assemble(candidates, structure)
+    if not rulebook.results:
+        return replace(rulebook, warnings=(*rulebook.warnings, "No rule was found in the document."))
+    return rulebook
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The result that a question asks for, or None, with the probability that this is right."""
+
+    result: Result | None
+    negated: bool
+    relevance: float
+    person: Person
+
+
+def find_goal(case: Case, rulebook: Rulebook, named: Result | None, model: TReasoner) -> Goal:
+    """`named` is the result that the user chose, if any."""
+    person = find_person(case.question, case.scenario, rulebook)
+    if named is not None and not case.question:
+        return Goal(named, False, 1.0, person)
+    matches = match_results(case.question, person, case.history, [named] if named else rulebook.results)[
+        :_SHORTLIST
+    ]
+    weighed = list(zip(matches, model.weigh(matches), strict=True))
+    relevant = [(m, p) for m, p in weighed if named or p[0] >= model.config.relevance_threshold]
+    if not relevant and (passage := match_unread(case, rulebook, person)) is not None:
+        (chances,) = model.weigh([passage])
+        weighed.append((passage, chances))
+        relevant = weighed[-1:] if chances[0] >= model.config.relevance_threshold else []
+    if not relevant:
+        return Goal(None, False, 1 - max((chances[0] for _, chances in weighed), default=0.0), person)
+    match, (chance, opposite) = max(relevant, key=lambda item: item[0].score + item[1][0])
+    return Goal(
+        match.result, opposite > 0.5, (1.0 if named else chance) * max(opposite, 1 - opposite), person
+    )
+
+
+def pose(case: Case, goal: Goal, given: Mapping[str, State], model: TReasoner) -> Problem:
+    """`given` holds the states that the user's facts settle."""
+    assert goal.result is not None
+    evidence = gather(case, goal.result, goal.person, given, model.entailment.judge, model.thresholds)
+    turns = [f"{turn.question} {turn.answer}" for turn in case.history]
+    query = " ".join([case.question, case.scenario, *turns])
+    return Problem(goal.result, goal.negated, replace(evidence, states={**evidence.states, **given}), query)
+
+
+def read_case(case: Case, goal: Goal, given: Mapping[str, State], model: TReasoner) -> SoftReading:
+    if goal.result is None:
+        return SoftReading(None, relevance=goal.relevance)
+    problem = pose(case, goal, given, model)
+    warnings = []
+    if asks_for_span(case.question):
+        warnings.append(
+            "The decision says whether the rule applies. An amount or a date is not picked out of it."
+        )
+    slots = flatten(problem)
+    if slots is None:
+        warnings.append(
+            f"The rule has over {MAX_NODES} parts, so the solver decided with no neural cross-check."
+        )
+    states, neural = model.reason(problem, slots) if slots else (dict(problem.evidence.states), None)
+    return SoftReading(goal.result, goal.negated, goal.relevance, states, neural, tuple(warnings))
