@@ -80,7 +80,9 @@ def find_verb(words: Words) -> int | None:
         elif _is_finite(words, i) or (pending and _continues_relative(words, i)):
             if pending:
                 pending -= 1
-            elif i and words[i - 1].low in lx.CONJUNCTIONS:
+            elif i and words[i - 1].low in lx.CONJUNCTIONS.keys() | (
+                {","} if _in_series(words, i) else set()
+            ):
                 if found:
                     break
             else:
@@ -114,6 +116,18 @@ def _hidden_verb(words: Words) -> int | None:
             if plural == ("VB" in verb_forms(low)) or words[0].low in {"anyone", "everyone"}:
                 return i
     return None
+
+
+def _in_series(words: Words, i: int) -> bool:
+    """Whether the verb after a comma is the middle one of "who rent, own or share ... can"."""
+    relative = next((j for j in range(i) if words[j].low in lx.RELATIVES), None)
+    if not relative or words[relative - 1].low == ",":
+        return False
+    return any(
+        word.low in lx.CONJUNCTIONS and starts_with_verb(words[j + 1 :])
+        for j, word in enumerate(words)
+        if j > i
+    )
 
 
 def _bracketed(words: Words, i: int) -> bool:

@@ -49,7 +49,7 @@ ABBREVIATIONS = _words("no. nos. para. sec. art. reg. approx. incl. etc. vs. dep
 COMMON_VERBS = _words(
     """accept act affect agree apply arise arrive attend become begin belong book break bring buy care carry
     cause change claim come commit complete consent contain continue cost cover demonstrate die do drive
-    earn end exceed exhibit expect experience fail fall feel file finish follow get give go happen have help
+    earn end wear borrow owe hire lease wish employ supply trade transport farm fish drink exercise exceed exhibit expect experience fail fall feel file finish follow get give go happen have help
     hold include intend involve join keep know lack last leave let live look lose maintain make meet miss
     move need notify occur offer operate own park participate pass pay plan possess prove provide qualify
     reach receive register remain rent report represent require reside retire return run satisfy say see
@@ -64,6 +64,8 @@ STATIVE_VERBS = _words(
     """be have hold live reside earn own meet satisfy work study receive get exceed possess come last weigh
     intend rent care attend belong occupy demonstrate pass fall cost total serve speak"""
 )
+# These can be a duty as well as a state.
+CHORES = _words("attend pass serve come")
 
 # Cues.
 
@@ -94,7 +96,7 @@ IDLE = _phrases(
 OPENERS = _phrases(
     """however|also|in addition|additionally|alternatively|but|and|or|note|please note|note that
     |please note that|important|finally|furthermore|moreover|in general|generally|usually|normally|otherwise
-    |yes|unfortunately|sadly|plus|nevertheless|remember|exception|exceptions|in most cases|in all cases|as a rule"""
+    |even so|failing that|that said|for these purposes|yes|unfortunately|sadly|plus|nevertheless|remember|exception|exceptions|in most cases|in all cases|as a rule"""
 )
 # These open a phrase that runs to the next comma and sets no condition.
 PREAMBLES = _words(

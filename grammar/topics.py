@@ -70,10 +70,8 @@ def lemmas(text: str) -> frozenset[str]:
 def grants(text: str) -> bool:
     """Whether it speaks of getting or being denied something."""
     found = lemmas(text)
-    able = bool(
-        found & {"can", "may", "able"}
-        and not found & {"contact", "call", "email", "ask", "write", "find", "see", "be", "include"}
-    )
+    advises = found & {"contact", "call", "email", "ask", "write", "find", "see", "include"}
+    able = bool(found & {"can", "may", "able"} and not advises and ("be" not in found or "you" in found))
     return able or bool(found & (lx.GRANTING | lx.DENYING | {"pay", "apply"}))
 
 

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from neurosym.core.errors import InputError
 from neurosym.core.reading import Pair
 from neurosym.models import backbone
+from neurosym.models.positions import narrow_positions
 
 _BATCH_TOKENS = 1024
 _CACHED_PAIRS = 20_000
@@ -22,6 +23,7 @@ class EntailmentModule(nn.Module):
     def __init__(self, name: str | Path, need_nli: bool = True) -> None:
         super().__init__()
         self.tokenizer, self.network, self.label_order = backbone.load(name, need_nli)
+        narrow_positions(self.network)
         self.width: int = self.network.config.hidden_size
         self.max_tokens: int = min(
             getattr(self.network.config, "max_position_embeddings", 512), self.tokenizer.model_max_length, 512
@@ -59,7 +61,9 @@ class EntailmentModule(nn.Module):
         outputs = [
             self.run(
                 self.tokenizer.pad(
-                    {k: [v[i] for i in batch] for k, v in encoded.items()}, return_tensors="pt"
+                    {k: [v[i] for i in batch] for k, v in encoded.items()},
+                    pad_to_multiple_of=8,
+                    return_tensors="pt",
                 )
             )
             for batch in batches
@@ -97,7 +101,9 @@ class EntailmentModule(nn.Module):
         pieces: dict[int, Tensor] = {}
         for batch in _batches([len(ids) for ids in encoded["input_ids"]]):
             inputs = self.tokenizer.pad(
-                {name: [encoded[name][i] for i in batch] for name in names}, return_tensors="pt"
+                {name: [encoded[name][i] for i in batch] for name in names},
+                pad_to_multiple_of=8,
+                return_tensors="pt",
             )
             pieces.update(zip(batch, self.run(inputs, layer)[1], strict=True))
         starts: list[list[int]] = [[] for _ in texts]

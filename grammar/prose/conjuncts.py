@@ -1,6 +1,6 @@
 """Decides which conjunctions join conditions, and gives each side the words that it leaves out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from neurosym.grammar import lexicon as lx
@@ -46,20 +46,22 @@ def conjuncts(words: Words) -> list[Conjunct]:
     if shared := _shared_predicate(pieces):
         return shared
     found = [Conjunct("", pieces[0].words)]
+    either = False
     for n, piece in enumerate(pieces[1:], start=1):
         left = found[-1].words
         closing = next((later for later in pieces[n:] if later.conjunction), None)
         conjunct = _conjunct(left, piece, pieces[n + 1 :], closing)
+        # The reach of "either A, B or C" ends at the next "and", or at a comma after its "or".
+        either = either or any(word.low == "either" for word in left)
+        closed = piece.mark == "," and found[-1].tag == "OR_PHRASE" and bool(pieces[n - 1].conjunction)
         if conjunct is None:
-            previous = found[-1]
-            found[-1] = Conjunct(
-                previous.tag,
-                left + piece.gap + piece.words,
-                previous.shares_negation,
-                True if previous.tag.endswith("PHRASE") else previous.loose,
-            )
+            loose = found[-1].tag.endswith("PHRASE") or found[-1].loose
+            found[-1] = replace(found[-1], words=left + piece.gap + piece.words, loose=loose)
+        elif either and conjunct.tag.startswith("OR") and piece.mark != ";" and not closed:
+            found.append(replace(conjunct, tag="OR_PHRASE"))
         else:
             found.append(conjunct)
+            either = False
     return found
 
 
@@ -88,7 +90,7 @@ def _shared_predicate(pieces: list[_Piece]) -> list[Conjunct]:
     if len(pieces) != 2 or [word.low for word in pieces[0].words] != ["you"] or not pieces[1].conjunction:
         return []
     second = pieces[1].words
-    verb = find_verb(second) or (2 if len(second) > 3 and verb_forms(second[2].low) else 0)
+    verb = 2 if len(second) > 3 and is_likely_verb(second[2].low) else find_verb(second)
     if not verb or second[0].low != "your":
         return []
     tag = f"{pieces[1].conjunction.upper()}_CLAUSE"
@@ -108,15 +110,15 @@ def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece |
     if right[0].low in {"who", "whose"} and right[1:] and piece.conjunction:
         subject = borrow("your") if right[0].low == "whose" else borrow("you")
         if not any(word.low in {"who", "whose"} for word in left):
-            return Conjunct(_tag(conjunction, "CLAUSE", piece, closing, left), subject + right[1:])
+            return Conjunct(_tag(conjunction, "CLAUSE", piece, closing), subject + right[1:])
     complete = verb_group_end(left, verb) < len(left) or left[-1].low not in lx.AUXILIARIES
     if complete and _is_clause(right, later):
-        return Conjunct(_tag(conjunction, "CLAUSE", piece, closing, left), right)
+        return Conjunct(_tag(conjunction, "CLAUSE", piece, closing), right)
     if closing is None and not (starts_with_verb(right) and right[0].low in lx.AUXILIARIES):
         return None
     if complete and (prefix := _verb_prefix(left, verb, right, conjunction)) is not None:
         negative = any(is_negation(word) for word in prefix[verb:])
-        return Conjunct(_tag(conjunction, "VERB", piece, closing, left), borrow(prefix) + right, negative)
+        return Conjunct(_tag(conjunction, "VERB", piece, closing), borrow(prefix) + right, negative)
     start, loose = _phrase_start(left, verb, right, conjunction)
     # Deep in a long clause, there is no telling what the phrase stands beside.
     loose = (
@@ -130,7 +132,7 @@ def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece |
     if right[0].low in {"not", "never"}:
         prefix = [word for word in prefix if not is_negation(word)]
     negative = any(is_negation(word) or (word.low in {"no", "without"} and not word.fixed) for word in prefix)
-    tag = _tag(conjunction, "PHRASE", piece, closing, left)
+    tag = _tag(conjunction, "PHRASE", piece, closing)
     return Conjunct(tag, borrow(prefix) + right, negative, loose)
 
 
@@ -141,12 +143,10 @@ def _nearest_verb(left: Words) -> int | None:
     return find_verb(left) if verb is None else start + verb
 
 
-def _tag(conjunction: str, kind: Kind, piece: _Piece, closing: _Piece | None, left: Words) -> str:
+def _tag(conjunction: str, kind: Kind, piece: _Piece, closing: _Piece | None) -> str:
     level: str = kind
     if piece.mark == ";":
         level = "SENTENCE"
-    elif conjunction == "or" and any(word.low == "either" for word in left):
-        level = "PHRASE"
     elif kind != "PHRASE" and (piece.mark or (closing is not None and closing.mark)):
         level = "COMMA"
     return f"{conjunction.upper()}_{level}"
@@ -189,7 +189,7 @@ def _verb_prefix(left: Words, verb: int, right: Words, conjunction: str) -> Word
         verb = relative + 1
     end = verb_group_end(left, verb)
     group = [i for i in range(verb, end) if left[i].low in lx.AUXILIARIES or left[i].low in lx.BE]
-    modal = next((i for i in group if left[i].low in lx.MODALS | lx.DO), None)
+    modal = next((i for i in group if left[i].low in lx.MODALS or left[i].low in lx.DO and end > i + 1), None)
     if low not in lx.AUXILIARIES and low not in lx.BE:
         following = right[first + 1].low if first + 1 < len(right) else ""
         # "Own or rent a home" shares its object; "a job or work experience" joins nouns.

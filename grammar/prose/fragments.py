@@ -203,7 +203,11 @@ def _noun_phrase(words: Words) -> NounPhrase:
     if first == "whose":
         modifier = borrow("your" if person else "its") + rest[1:]
     elif first in lx.RELATIVES:
-        modifier = rest[1:] if is_clause(rest[1:]) else borrow(subject) + rest[1:]
+        modifier = (
+            rest[1:]
+            if is_clause(rest[1:]) and rest[1].low in lx.PRONOUNS | lx.DETERMINERS
+            else borrow(subject) + rest[1:]
+        )
     elif first in {"with", "without"}:
         modifier = borrow(f"{subject} {'have' if first == 'with' else 'do not have'}") + rest[1:]
     else:

@@ -86,6 +86,8 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
         main = borrow("you have") + main[:verb]
     if purpose and (is_clause(main) or (main_list and not starts_with_verb(main))):
         return reading("purpose", _purpose_head(purpose), reader.clause(_having(main), "must", main_list))
+    if (demand := _stated_demand(main)) is not None:
+        return reading("duty", "", reader.clause(demand, "must", main_list))
     if main_list and _announces_criteria(main, verb):
         lead = main if (q := find_quantifier(main)) and q.joiner != "open" else []
         listed = reader.clause(lead, "must", main_list)
@@ -182,6 +184,14 @@ def _must(words: Words) -> int | None:
     return None
 
 
+def _stated_demand(main: Words) -> Words | None:
+    """What follows "it is required that" or "a further condition is that"."""
+    that = next((i for i, word in enumerate(main[:9]) if word.low == "that"), 0)
+    said = {lemma(word.low, "NOUN") for word in main[:that]} | {lemma(word.low) for word in main[:that]}
+    demanding = said & {"require", "requirement", "condition", "necessary", "essential"}
+    return main[that + 1 :] if demanding and not said & lx.NEGATIONS and is_clause(main[that + 1 :]) else None
+
+
 def _having(words: Words) -> Words:
     """To need a licence for something is to have to have one."""
     need = next((i for i, word in enumerate(words[:5]) if word.low in {"need", "needs"}), 0)
@@ -207,7 +217,8 @@ def _purpose_head(purpose: Words) -> str:
 def _announces_criteria(main: Words, verb: int | None) -> bool:
     """ "Inclusion criteria:", "All of these must be true:" or "The requirements are:"."""
     if verb is None:
-        return not starts_with_verb(main) and not any(word.low in lx.RELATIVES for word in main[1:])
+        clausal = lx.RELATIVES | lx.AUXILIARIES
+        return not starts_with_verb(main) and not any(word.low in clausal for word in main[1:])
     subject = main[:verb]
     about = {lemma(word.low, "NOUN") for word in subject}
     predicate = {lemma(word.low) for word in main[verb:]}

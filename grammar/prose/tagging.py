@@ -142,7 +142,13 @@ def _strip_openers(words: Words) -> tuple[Words, str]:
         if [word.low for word in words[:2]] in (["for", "example"], ["for", "instance"], ["example", ":"]):
             link, words = "example", trim(words[2:])
         elif size:
-            link = link or {"or": "or", "alternatively": "or", "and": "and", "plus": "and"}.get(first, "")
+            link = link or {
+                "or": "or",
+                "alternatively": "or",
+                "failing": "or",
+                "and": "and",
+                "plus": "and",
+            }.get(first, "")
             words = trim(words[size:])
         elif first in lx.PREAMBLES and comma is not None and _is_preamble(words[:comma], words[comma + 1 :]):
             words = trim(words[comma:])

@@ -7,7 +7,7 @@ from neurosym.grammar import lexicon as lx
 from neurosym.grammar.quantities import find_limit
 from neurosym.grammar.statements import affirm, canonical
 from neurosym.grammar.structure.linking import link
-from neurosym.grammar.structure.placing import is_duty_result, scope
+from neurosym.grammar.structure.traits import is_bare_demand, scope
 from neurosym.grammar.topics import content, grants, names_criteria, topic
 from neurosym.grammar.words import phrase_at, tokenize
 
@@ -153,7 +153,7 @@ def _result_text(anchor: Provision, own: bool) -> str:
     """`own` says that the anchor sets conditions itself."""
     unnamed = anchor.form == "criteria" or not anchor.head
     if own:
-        unnamed = unnamed or anchor.form == "duty" and not is_duty_result(anchor)
+        unnamed = unnamed or is_bare_demand(anchor)
         unnamed = (
             unnamed
             or anchor.form == "statement"

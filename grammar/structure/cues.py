@@ -4,7 +4,8 @@ from neurosym.core.outline import Candidate, Choice, Outline, Provision, Structu
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import is_clause
 from neurosym.grammar.prose.fragments import names_person
-from neurosym.grammar.structure.placing import is_denial, is_duty_result, names_exclusions, place
+from neurosym.grammar.structure.placing import place
+from neurosym.grammar.structure.traits import heading_words, is_denial, is_requirement
 from neurosym.grammar.topics import grants, lemmas
 from neurosym.grammar.words import tokenize
 
@@ -21,10 +22,7 @@ def choose(outline: Outline) -> Structure:
 
 def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None:
     body = provision.body
-    demands = provision.form in {"purpose", "criteria"} or (
-        provision.form == "duty" and not is_duty_result(provision)
-    )
-    excludes = names_exclusions(provision) if provision.form == "criteria" else is_denial(provision)
+    demands, excludes = is_requirement(provision), is_denial(provision)
     cued = any(part.cue in {"if", "noun", "who", "pointer"} for part in body.parts)
     phrases = [part for part in body.parts if part.cue == "phrase"]
     for part in body.parts:
@@ -33,10 +31,8 @@ def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None
             wanted = not cued and part is _telling_phrase(provision, phrases)
             choices[part] = _by_joiner(part, alternatives=True) if wanted else _OPTIONAL
         elif part.cue == "main":
-            listed = bool(provision.headings) and bool(
-                lemmas(provision.headings[-1]) & {"inclusion", "exclusion"}
-            )
-            choices[part] = choices[part] if listed else _OPTIONAL
+            listed = heading_words(provision) & {"inclusion", "exclusion"}
+            choices[part] = choices[part] if listed and not cued and not grants(provision.head) else _OPTIONAL
         elif part.cue == "must" and not demands:
             choices[part] = _OPTIONAL
         elif (

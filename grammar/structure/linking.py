@@ -1,13 +1,17 @@
 """Ties a document's results together: definitions, repeated conditions and ids."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from neurosym.core.quantity import separate
 from neurosym.core.rulebook import Condition, Group, Node, Result, conditions, negate
+from neurosym.grammar.clauses import is_clause
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.rules_file import as_group
 from neurosym.grammar.structure.names import name_all
 from neurosym.grammar.topics import lemmas, term, topic
+from neurosym.grammar.words import tokenize
 
 # Definitions within definitions are followed this far, which bounds the size of a tree.
 _MAX_REFERENCE_DEPTH = 4
@@ -27,25 +31,23 @@ def _denies(text: str) -> bool:
 
 class _Linker:
     def __init__(self, results: Sequence[Result]) -> None:
-        leaves = conditions(*(result.rule for result in results))
+        leaves = separate(conditions(*(result.rule for result in results)))
         self.first = {condition.id: condition for condition in leaves}
-        names = {result.id: result.text for result in results}
-        repeated = (
-            {text for text in names.values() if list(names.values()).count(text) > 1}
-            if len(names) < 2000
-            else set(names.values())
-        )
-        keys = {
-            key: f"{text} {key}" if text in repeated or text in self.first else text
-            for key, text in names.items()
-        }
-        named = name_all([*self.first, *keys.values()])
-        self.ids = {key: named[key] for key in self.first} | {key: named[text] for key, text in keys.items()}
         self.terms: dict[frozenset[str], Result] = {}
         for result in results:
             name = result.text.partition(" (")[0]
-            if (words := term(name)) and (topic(name) or "exempt" in words):
+            if (
+                (words := term(name))
+                and (topic(name) or "exempt" in words or len(words) > 1)
+                and is_clause(tokenize(name))
+            ):
                 self.terms.setdefault(words, result)
+        uses = Counter(result.text for result in results)
+        keys = {r.id: r.text if uses[r.text] == 1 and r.text not in self.first else r.id for r in results}
+        # A condition that refers to a result leaves the name to it.
+        own = [key for key, condition in self.first.items() if term(condition.statement) not in self.terms]
+        named = name_all([*self.first, *keys.values()]) | name_all([*own, *keys.values()])
+        self.ids = {key: named[key] for key in self.first} | {key: named[text] for key, text in keys.items()}
         self.done: dict[str, Node] = {}
         self.groups: dict[str, Group] = {}
         self.open: list[str] = []

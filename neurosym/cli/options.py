@@ -29,6 +29,10 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rules", type=path, metavar="RULES", help="a text, Markdown, HTML or .rules file")
 
 
+def add_dataset(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dataset", choices=("sharc",), help="read this data set's official format")
+
+
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="MODEL", help="a model's name on the Hugging Face hub, or a folder"

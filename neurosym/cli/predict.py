@@ -34,6 +34,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         "-o", "--output", type=options.path, required=True, metavar="OUT", help="the file for the answers"
     )
     parser.add_argument("--rules", type=options.path, help="the rules for cases that name none")
+    options.add_dataset(parser)
     options.add_assumptions(parser)
     options.add_model(parser)
     return parser
@@ -47,6 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     from neurosym.cli.progress import track
     from neurosym.pipeline import Reasoner
 
+    if arguments.dataset:
+        return _run_sharc(arguments)
     # The cases are gone through twice, which a pipe does not allow.
     kept = None if arguments.cases.is_file() else list(read_cases(arguments.cases, arguments.rules))
     total = _survey(kept or read_cases(arguments.cases, arguments.rules), arguments)
@@ -69,6 +72,31 @@ def run(arguments: argparse.Namespace) -> int:
     tell(f"Answered {total - failed:,} of {total:,} cases in {arguments.output}.")
     if failed:
         tell(f"{failed:,} failed. Each has a line with its error.")
+    return 1 if failed else 0
+
+
+def _run_sharc(arguments: argparse.Namespace) -> int:
+    """The official file is one JSON array, so it is written when all is done, or on Ctrl-C with what is."""
+    from neurosym.cli.outputs import write_whole
+    from neurosym.cli.progress import track
+    from neurosym.datasets import sharc
+    from neurosym.pipeline import Reasoner
+
+    cases = sharc.read_cases(arguments.cases)
+    _survey(cases, arguments)
+    reasoner = Reasoner.load(arguments.model)
+    rows, failed = [], 0
+    try:
+        for case in track(cases, len(cases), "cases"):
+            row = _answer(reasoner, case, arguments)
+            if "error" in row:
+                failed += 1
+                tell(f"error: case {case.id}: {row['error']}")
+            rows.append(sharc.prediction(case.id, row.get("decision", "inquire"), row.get("follow_up")))
+    finally:
+        if rows:
+            write_whole(arguments.output, "[\n" + ",\n".join(map(to_json, rows)) + "\n]\n")
+    tell(f"Answered {len(cases) - failed:,} of {len(cases):,} cases in {arguments.output}.")
     return 1 if failed else 0
 
 

@@ -8,7 +8,10 @@ from random import Random
 from neurosym.core.case import Case, Example, Turn
 from neurosym.core.errors import InputError
 from neurosym.datasets.overlap import content_words, overlap
+from neurosym.grammar.lexicon import GENERAL
 
+# About the share of irrelevant questions in ShARC's dev set.
+IRRELEVANT_SHARE = 0.07
 _OPPOSITE = {"Yes": "No", "No": "Yes"}
 _TRIES = 200
 _ALIKE = 0.6
@@ -69,7 +72,10 @@ def remove_shortcuts(examples: Sequence[Example], seed: int) -> list[Example]:
 
 def _unrelated(question: str, case: Case) -> bool:
     words = content_words(question)
-    return bool(words) and not words & content_words(f"{case.rules} {case.question}")
+    # "Am I eligible?" is a fair question to ask of any rule text.
+    return bool(words - content_words(" ".join(sorted(GENERAL)))) and not words & content_words(
+        f"{case.rules} {case.question}"
+    )
 
 
 def _known(example: Example) -> set[Turn]:

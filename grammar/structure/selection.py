@@ -1,0 +1,134 @@
+"""Tells the provisions that are rules from prose that only looks like one."""
+
+from collections.abc import Sequence
+
+from neurosym.core.outline import Provision
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import is_clause, starts_with_verb
+from neurosym.grammar.structure import traits
+from neurosym.grammar.topics import grants, lemmas, names_criteria, term, topic
+from neurosym.grammar.words import phrase_at, tokenize
+
+_HEDGES = frozenset({"may", "might", "could"})
+
+
+def definitions(kept: Sequence[Provision]) -> set[Provision]:
+    """Such as "a vehicle is exempt if ...", where a condition says "unless the vehicle is exempt"."""
+    cues = {"if", "unless", "item", "part", "must"}
+    cited = {
+        term(part.statement) for p in kept for part in p.body.walk() if part.cue in cues and not part.parts
+    }
+    return {
+        p
+        for p in kept
+        if p.form == "conditional"
+        and term(p.head) in cited
+        and (topic(p.head) or "exempt" in term(p.head) or len(term(p.head)) > 1)
+        and not _is_order(p)
+    }
+
+
+def select(
+    provisions: Sequence[Provision], kept: Sequence[Provision], defining: set[Provision]
+) -> list[Provision]:
+    """`kept` are the provisions in which the cues found a condition."""
+    conditioned = set(kept)
+    candidates = [
+        p for p in provisions if (p in conditioned or traits.pointers(p) and p.head) and p.link != "example"
+    ]
+    rules = [p for p in candidates if p in defining or _is_rule(p)]
+    if not conditioned.intersection(rules):
+        # With nothing plainer in the document, advice and descriptions are what it has to say.
+        rules = [p for p in candidates if not _is_stray_list(p) and (p.form != "statement" or _picks_out(p))]
+    return _without_teasers(rules)
+
+
+def _is_order(provision: Provision) -> bool:
+    words = tokenize(provision.head)
+    return (
+        not words
+        or words[0].low == "please"
+        or (starts_with_verb(words) and not is_clause(words))
+        or (words[0].low in lx.ADVISING and not is_clause(words))
+    )
+
+
+def _picks_out(provision: Provision) -> bool:
+    return traits.has_cue(provision, "who") or (
+        traits.has_cue(provision, "noun") and "you" in lemmas(provision.head)
+    )
+
+
+def _is_rule(provision: Provision) -> bool:
+    head = lemmas(provision.head)
+    procedural = traits.under_procedure(provision)
+    if provision.form == "definition":
+        return True
+    if provision.form == "criteria":
+        return not _is_stray_list(provision) and not head >= {"who", "cover"}
+    if traits.is_requirement(provision):
+        stative = traits.demanded_verb(provision) in lx.STATIVE_VERBS and not procedural
+        if provision.form == "purpose":
+            return bool(head & traits.DECIDING) or stative or (grants(provision.head) and not procedural)
+        also = provision.link in {"also", "and"} and not procedural
+        return traits.under_criteria(provision) or also or (stative and "should" not in head)
+    if _is_order(provision):
+        return False
+    if traits.pointers(provision) and provision.form == "conditional":
+        return True
+    if procedural:
+        firm = not head & (_HEDGES | {"try"}) and bool(topic(provision.head) or traits.is_denial(provision))
+        return firm and bool(head & (lx.GRANTING | lx.DENYING | {"pay"}))
+    if traits.is_retraction(provision) or provision.form == "duty":
+        return True
+    if provision.form == "statement":
+        offered = traits.has_cue(provision, "who", "noun") and head >= {"for", "you"}
+        stands = head & (traits.DECIDING | lx.MODALS | {"we", "you", "be", "not", "cover"}) and not head & {
+            "been",
+            "last",
+            "was",
+            "were",
+        }
+        return (
+            bool(grants(provision.head) and stands)
+            or offered
+            or bool(traits.heading_words(provision) & {"inclusion", "exclusion"})
+        )
+    advice = head & {"can", "may"} and head & {"contact", "call", "email", "ask", "write"}
+    words = tokenize(provision.body.text)
+    plain_cue = any(
+        phrase_at(words, i, lx.IF | lx.UNLESS) or words[i].low == "provided" for i in range(len(words))
+    )
+    return not advice and (grants(provision.head) or plain_cue or traits.under_criteria(provision))
+
+
+def _is_stray_list(provision: Provision) -> bool:
+    """A list under a heading or label that does not speak of eligibility."""
+    if provision.form != "criteria":
+        return False
+    if not provision.head:
+        return traits.under_procedure(provision)
+    head = lemmas(provision.head)
+    labelled = (
+        traits.under_criteria(provision)
+        and provision.head not in provision.headings
+        and head & lx.CRITERIA_NOUNS
+    )
+    return not (names_criteria(provision.head) or labelled or head <= {"you", "must"})
+
+
+def _without_teasers(rules: list[Provision]) -> list[Provision]:
+    """Drop the opening "veterans may qualify for ..." of a page whose real rule is under a later heading."""
+    detailed = next(
+        (p for p in rules if len(p.headings) > 1 and traits.under_criteria(p) and not traits.is_denial(p)),
+        None,
+    )
+
+    def teases(provision: Provision) -> bool:
+        opening = detailed is not None and provision.section < detailed.section
+        aside = len(provision.headings) < 2 or traits.under_procedure(provision)
+        vague = provision.form == "statement" or bool(lemmas(provision.head) & _HEDGES)
+        listed = any(part.cue == "item" for part in provision.body.walk())
+        return opening and aside and vague and not listed and not traits.is_denial(provision)
+
+    return [provision for provision in rules if not teases(provision)]

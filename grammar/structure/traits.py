@@ -1,0 +1,120 @@
+"""What kind of thing a provision says, by its head and the headings above it."""
+
+from neurosym.core.outline import Candidate, Provision
+from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import skip_adverbs
+from neurosym.grammar.plain import is_negative
+from neurosym.grammar.topics import grants, lemmas, names_criteria, topic
+from neurosym.grammar.words import lemma, phrase_at, tokenize
+
+DECIDING = frozenset({"eligible", "qualify", "entitle", "ineligible", "eligibility", "exempt"})
+
+
+def heading_words(provision: Provision) -> frozenset[str]:
+    return lemmas(provision.headings[-1]) if provision.headings else frozenset()
+
+
+def has_cue(provision: Provision, *cues: str) -> bool:
+    """Whether one of the sentence's own clauses has one of these cues."""
+    return any(part.cue in cues for part in provision.body.parts)
+
+
+def pointers(provision: Provision) -> list[Candidate]:
+    return [part for part in provision.body.walk() if part.cue == "pointer"]
+
+
+def is_denial(provision: Provision) -> bool:
+    """Whether it says when something does not hold."""
+    if provision.form == "criteria":
+        return _lists_exclusions(provision)
+    if provision.form == "statement" and not grants(provision.head):
+        return "exclusion" in heading_words(provision) or is_negative(provision.head)
+    return provision.form != "definition" and not is_bare_demand(provision) and is_negative(provision.head)
+
+
+def _lists_exclusions(provision: Provision) -> bool:
+    def excludes(text: str) -> bool:
+        return names_criteria(text) and (is_negative(text) or "exception" in lemmas(text))
+
+    if provision.head and names_criteria(provision.head):
+        return excludes(provision.head)
+    return any(map(excludes, provision.headings[-1:])) and provision.body.parts[0].joiner != "none"
+
+
+def is_duty_result(provision: Provision) -> bool:
+    """ "You must pay the fee if ..." is a result; "you must be 18" is a requirement of one."""
+    if provision.form != "duty":
+        return False
+    head, verb = lemmas(provision.head), demanded_verb(provision)
+    conditional = has_cue(provision, "if", "unless", "who")
+    if "need" in head and "to" not in head:
+        return conditional or "not" in head
+    stative = lx.STATIVE_VERBS - {"get"} - (lx.CHORES if conditional else frozenset())
+    if verb in stative and not head & {"registered", "paid", "repaid"}:
+        return False
+    needless = "not" in head and not head & {"must", "shall", "should"}
+    demands = [part for must in provision.body.parts if must.cue == "must" for part in must.walk()]
+    listed = any(part.cue == "item" for part in demands)
+    return (
+        needless
+        or (conditional and not listed)
+        or (verb in {"pay", "repay"} and not under_criteria(provision))
+    )
+
+
+def is_bare_demand(provision: Provision) -> bool:
+    """ "You must be 18", which does not say what for."""
+    return provision.form == "duty" and not is_duty_result(provision)
+
+
+def is_requirement(provision: Provision) -> bool:
+    return provision.form in {"purpose", "criteria"} or is_bare_demand(provision)
+
+
+def is_retraction(provision: Provision) -> bool:
+    """ "This does not apply if ..." takes back whatever came before."""
+    words = [word.low for word in tokenize(provision.head)]
+    refers = words[:1] in (["this"], ["these"], ["that"])
+    return refers and bool({"apply", "waived"} & set(words)) and is_negative(provision.head)
+
+
+def demanded_verb(provision: Provision) -> str:
+    must = next((part for part in provision.body.parts if part.cue == "must"), None)
+    while must is not None and must.parts and not must.joiner.startswith("loose"):
+        must = must.parts[0]
+    words = tokenize(must.statement) if must else []
+    for i in range(len(words)):
+        if size := phrase_at(words, i, lx.MUST):
+            verb = skip_adverbs(words, i + size)
+            return lemma(words[verb].low) if verb < len(words) else ""
+    return "be"
+
+
+def under_criteria(provision: Provision) -> bool:
+    headings = provision.headings[1:] or provision.headings
+    return any(map(names_criteria, headings)) and not under_procedure(provision)
+
+
+def under_procedure(provision: Provision) -> bool:
+    """Whether its section is about what to do, rather than who qualifies."""
+    for heading in reversed(provision.headings[1:] or provision.headings):
+        words = lemmas(heading)
+        if (names_criteria(heading) and not words & {"how", "should"}) or words & DECIDING:
+            return False
+        telling = lx.PROCEDURE_HEADINGS - ({"about", "information"} if topic(heading) else set())
+        applying = words & {"apply", "application"} and not words & {"who", "when"}
+        if not words >= {"how", "work"} and (words >= {"what", "do"} or words & telling or applying):
+            return len(provision.headings) > 1 or "how" in words
+    return False
+
+
+def scope(provision: Provision) -> str:
+    """The nearest heading that names something."""
+    return next((heading for heading in reversed(provision.headings) if topic(heading)), "")
+
+
+def own_topic(provision: Provision) -> frozenset[str]:
+    """The words by which its head names a result."""
+    if is_bare_demand(provision) or (provision.form == "statement" and not grants(provision.head)):
+        return frozenset()
+    return topic(provision.head)

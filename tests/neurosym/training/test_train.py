@@ -1,0 +1,139 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from neurosym import InputError, ModelError, Reasoner
+from neurosym.cli.main import main
+from neurosym.models.training import loop
+from neurosym.models.treasoner import TReasoner
+from neurosym.training.recipe import read_recipe
+from neurosym.training.run import train
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+RECIPE = """
+format = 1
+precision = "fp32"
+[model]
+backbone = "{backbone}"
+adapted_layers = 1
+rank = 2
+reasoning_width = 16
+reasoning_layers = 1
+[[stage]]
+name = "words"
+train = ["entailment", "relevance", "structure"]
+steps = 6
+batch_size = 2
+data = [
+    {{ source = "bank", count = 10 }},
+    {{ source = "nested", task = "relevance", count = 5 }},
+    {{ source = "nested", task = "structure", count = 5 }},
+]
+[[stage]]
+name = "joint"
+train = ["entailment", "structure", "reasoner"]
+steps = 9
+batch_size = 2
+checkpoint_every = 3
+data = [{{ source = "cases", path = "cases.jsonl" }}, {{ source = "formulas", count = 10 }}, {{ source = "condnli", count = 10 }}]
+[[calibration]]
+source = "cases"
+path = "cases.jsonl"
+"""
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory, tiny_nli):
+    folder = tmp_path_factory.mktemp("recipe")
+    rules = "You can get it if you rent and you have a car."
+    cases = [("I rent. I have a car.", "yes"), ("I have no car.", "no"), ("I rent.", "inquire")]
+    rows = [
+        {"rules_text": rules, "question": "Can I get it?", "scenario": s, "decision": d} for s, d in cases
+    ]
+    (folder / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (folder / "recipe.toml").write_text(RECIPE.format(backbone=tiny_nli.as_posix()))
+    return folder / "recipe.toml"
+
+
+@pytest.fixture(scope="module")
+def trained(recipe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    assert main(["train", str(recipe), "-o", str(folder)]) == 0
+    return folder
+
+
+def test_a_trained_folder_answers_with_both_sides(trained):
+    answer = Reasoner.load(trained).ask(EXAMPLES / "grant.md", "Can I get the grant?", "I am a student.")
+    assert answer.neural is not None and answer.symbolic is not None
+    assert answer.agree == (not answer.disagreements)
+    rows = [json.loads(line) for line in (trained / "metrics.jsonl").read_text().splitlines()]
+    assert {(row["stage"], row["split"]) for row in rows} == {
+        (a, b) for a in ("words", "joint") for b in ("train", "validation")
+    }
+
+
+def test_a_stopped_run_resumes_to_the_same_model(recipe, trained, tmp_path, monkeypatch):
+    write = loop.write_checkpoint
+
+    def stop(folder, checkpoint):
+        if len(checkpoint.stages) == 2 and checkpoint.step == 6:
+            raise KeyboardInterrupt
+        write(folder, checkpoint)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(loop, "write_checkpoint", stop)
+        train(read_recipe(recipe), tmp_path, print)
+    said = []
+    train(read_recipe(recipe), tmp_path, said.append)
+    assert "Resuming stage joint after step 3." in said
+    for name in ("treasoner.safetensors", "treasoner.json", "metrics.jsonl"):
+        assert (tmp_path / name).read_bytes() == (trained / name).read_bytes(), name
+
+
+def test_merged_adapters_equal_the_trained_ones(recipe, trained):
+    trainer = loop.Trainer(read_recipe(recipe).model, 0, "fp32", trained, print)
+    pairs = [("i rent", "i have a car")]
+    before = trainer.model.entailment(pairs)[0]
+    trainer.model.load_state_dict(load_file(trained / "treasoner.safetensors"), strict=False)
+    after = trainer.model.entailment(pairs)[0]
+    assert not torch.allclose(before, after, atol=1e-5)
+    assert torch.allclose(TReasoner.load(trained).entailment(pairs)[0], after, atol=1e-5)
+
+
+def test_a_changed_recipe_does_not_resume(recipe, trained, capsys):
+    assert main(["train", str(recipe), "-o", str(trained), "--seed", "9"]) == 2
+    assert "other settings or data" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [("treasoner.json", '{"format": 2}', "format is 2"), ("treasoner.safetensors", "x", "damaged")],
+)
+def test_a_model_that_cannot_be_read_is_named(trained, tmp_path, name, content, message):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_text(content)
+    with pytest.raises(ModelError, match=message):
+        TReasoner.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "", "format = 1"),
+        ("steps = 6", "steps = 0", "steps must be above 0"),
+        ("steps = 6", "step = 6", "no setting 'step'"),
+        ("rank = 2", 'rank = "two"', "rank cannot be 'two'"),
+        ('"bank"', '"wiki"', "source must be one of"),
+        ('"cases.jsonl" }', '"{data}/x" }', "--data"),
+        ("[model]", "[model", "line 4"),
+    ],
+)
+def test_a_faulty_recipe_is_explained(recipe, old, new, message):
+    faulty = recipe.with_name("faulty.toml")
+    faulty.write_text(recipe.read_text().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        read_recipe(faulty)
