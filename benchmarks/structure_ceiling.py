@@ -57,9 +57,8 @@ def main() -> None:
                 best = alignments[key]
                 value = best.decide({ask: v for ask, v in said.items() if v is not None}) if best else None
                 right.append({True: "yes", False: "no", None: "inquire"}[value] == example.decision)
-    print(
-        f"Decisions by the best tree that the candidates allow: {100 * sum(right) / len(right):.1f}% of {len(right)}"
-    )
+    share = 100 * sum(right) / len(right)
+    print(f"Decisions by the best tree that the candidates allow: {share:.1f}% of {len(right)}")
 
 
 if __name__ == "__main__":

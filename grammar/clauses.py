@@ -1,7 +1,17 @@
 """Where a clause's subject ends and its verb stands."""
 
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.words import Word, Words, classes, is_number, is_person, is_plural, lemma, verb_forms
+from neurosym.grammar.words import (
+    Word,
+    Words,
+    classes,
+    is_number,
+    is_person,
+    is_plural,
+    lemma,
+    low_at,
+    verb_forms,
+)
 
 _NO_VERB_AFTER = (
     (lx.DETERMINERS - {"this", "these", "that"}) | lx.PREPOSITIONS | {"'s", "'", ",", *lx.CONJUNCTIONS}
@@ -31,7 +41,7 @@ def starts_with_verb(words: Words) -> bool:
     low = words[i].low
     if low in lx.AUXILIARIES or low in lx.BE:
         return not (low == "may" and words[i + 1 :] and is_number(words[i + 1].low))
-    following = words[i + 1].low if i + 1 < len(words) else ""
+    following = low_at(words, i + 1)
     if not verb_forms(low) or following == "of" or following in lx.AUXILIARIES or low == "aged":
         return False
     return classes(low) == {"VERB"} or following in lx.DETERMINERS - {"that"} or is_likely_verb(low)
@@ -40,9 +50,9 @@ def starts_with_verb(words: Words) -> bool:
 def _is_finite(words: Words, i: int) -> bool:
     low = words[i].low
     before = next((word.low for word in reversed(words[max(0, i - 4) : i]) if not is_adverb(word.low)), "")
-    following = words[i + 1].low if i + 1 < len(words) else ""
+    following = low_at(words, i + 1)
     if low in lx.AUXILIARIES:
-        month = low == "may" and (is_number(following or " ") or before in lx.PREPOSITIONS)
+        month = low == "may" and (is_number(following) or before in lx.PREPOSITIONS)
         return not month and before not in lx.DETERMINERS - {"this", "these", "that", "all"} | {"to"}
     forms = verb_forms(low) - {"VBG"}
     if not forms or not before or before in _NO_VERB_AFTER or low == "aged":
@@ -71,7 +81,7 @@ def find_verb(words: Words) -> int | None:
     i = 0
     while i < len(words):
         word = words[i]
-        if word.fixed and word.low not in lx.AUXILIARIES or _bracketed(words, i):
+        if (word.fixed and word.low not in lx.AUXILIARIES) or _bracketed(words, i):
             pass
         elif i and _opens_relative(words, i):
             if found:
@@ -167,7 +177,7 @@ def verb_group_end(words: Words, verb: int) -> int:
 
 def is_clause(words: Words) -> bool:
     """Whether these words have both a subject and a finite verb."""
-    if not words or starts_with_verb(words) and not any(word.low in lx.AUXILIARIES for word in words[1:3]):
+    if not words or (starts_with_verb(words) and not any(word.low in lx.AUXILIARIES for word in words[1:3])):
         return False
     return words[0].low in lx.PRONOUNS - {"someone", "anyone"} or skip_adverbs(words, 0) < (
         find_verb(words) or 0

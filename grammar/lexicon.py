@@ -28,8 +28,8 @@ ARTICLES = _words("a an the")
 DETERMINERS = ARTICLES | POSSESSIVES | _words("this these that those any each every all no some another such")
 RELATIVES = _words("who whose which that whom")
 PREPOSITIONS = _words(
-    """about above across after against as at before below between by during for from in inside into of off on
-    outside over per since through throughout to towards under until upon via with within without"""
+    """about above across after against as at before below between by during for from in inside into of off
+    on outside over per since through throughout to towards under until upon via with within without"""
 )
 ADVERBS = _words(
     """also already always still ever never not only just now then either both currently usually normally
@@ -47,14 +47,16 @@ ABBREVIATIONS = _words("no. nos. para. sec. art. reg. approx. incl. etc. vs. dep
 
 # Verbs that are read as verbs even though they are nouns too.
 COMMON_VERBS = _words(
-    """accept act affect agree apply arise arrive attend become begin belong book break bring buy care carry
-    cause change claim come commit complete consent contain continue cost cover demonstrate die do drive
-    earn end wear borrow owe hire lease wish employ supply trade transport farm fish drink exercise exceed exhibit expect experience fail fall feel file finish follow get give go happen have help
-    hold include intend involve join keep know lack last leave let live look lose maintain make meet miss
-    move need notify occur offer operate own park participate pass pay plan possess prove provide qualify
-    reach receive register remain rent report represent require reside retire return run satisfy say see
-    sell send serve share show sign sit smoke speak spend start stay stop study submit suffer support take
-    result relate depend fly eat reside smoke graduate cycle walk suffer withdraw teach tell think train travel understand use visit volunteer want weigh wish work"""
+    """accept act affect agree apply arise arrive attend become begin belong book break bring buy care
+    carry cause change claim come commit complete consent contain continue cost cover demonstrate die do
+    drive earn end wear borrow owe hire lease wish employ supply trade transport farm fish drink
+    exercise exceed exhibit expect experience fail fall feel file finish follow get give go happen have
+    help hold include intend involve join keep know lack last leave let live look lose maintain make
+    meet miss move need notify occur offer operate own park participate pass pay plan possess prove
+    provide qualify reach receive register remain rent report represent require reside retire return run
+    satisfy say see sell send serve share show sign sit smoke speak spend start stay stop study submit
+    suffer support take result relate depend fly eat graduate cycle walk withdraw teach tell think train
+    travel understand use visit volunteer want weigh work"""
 )
 # Where a long subject hides the verb, it is likely to be one of these.
 RESULT_VERBS = _words(
@@ -78,37 +80,42 @@ WEAK_IF = _phrases(
     "when|whenever|where|once|provided|providing|in which|on which|in cases where|while|assuming|after"
 )
 UNLESS = _phrases(
-    """unless|except if|except where|except when|except that|except for|except|but not if|but not when
-    |but not where|save where|with the exception of|excluding|apart from|but not for|though not if"""
+    """unless|except if|except where|except when|except that|except for|except|but not if
+    |but not when|but not where|save where|with the exception of|excluding|apart from
+    |but not for|though not if"""
 )
 # After these, "if" means "whether" or sets no condition.
 NOT_BEFORE_IF = _words("even as out check see ask know decide determine wonder matter confirm sure learn")
 ASIDES = _phrases(
-    """even if|even when|even though|even where|whether|regardless|irrespective|no matter|for example|e.g.|eg
-    |i.e.|ie|for instance|such as|including|in other words|whichever"""
+    """even if|even when|even though|even where|whether|regardless|irrespective|no matter
+    |for example|e.g.|eg|i.e.|ie|for instance|such as|including|in other words|whichever"""
 )
 # These run to the end of their sentence, and set no condition.
 AFTERTHOUGHTS = _words("so because since which meaning")
 IDLE = _phrases(
-    """male or female|men or women|men and women|male and female|males and females|males or females
-    |of either sex|of any sex|of any gender|if any|if anything|if applicable|where applicable|in some cases"""
+    """male or female|men or women|men and women|male and female|males and females
+    |males or females|of either sex|of any sex|of any gender|if any|if anything|if applicable
+    |where applicable|in some cases"""
 )
 OPENERS = _phrases(
-    """however|also|in addition|additionally|alternatively|but|and|or|note|please note|note that
-    |please note that|important|finally|furthermore|moreover|in general|generally|usually|normally|otherwise
-    |even so|failing that|that said|for these purposes|yes|unfortunately|sadly|plus|nevertheless|remember|exception|exceptions|in most cases|in all cases|as a rule"""
+    """however|also|in addition|additionally|alternatively|but|and|or|note|please note
+    |note that|please note that|important|finally|furthermore|moreover|in general|generally
+    |usually|normally|otherwise|even so|failing that|that said|for these purposes|yes
+    |unfortunately|sadly|plus|nevertheless|remember|exception|exceptions|in most cases
+    |in all cases|as a rule"""
 )
 # These open a phrase that runs to the next comma and sets no condition.
 PREAMBLES = _words(
-    "despite notwithstanding subject under regardless according even although because since in at on with as for"
+    """despite notwithstanding subject under regardless according even although because since in at on with
+    as for"""
 )
 MUST = _phrases(
-    """must|shall|should|need to|needs to|have to|has to|are required to|is required to|be required to
-    |are expected to|is expected to"""
+    """must|shall|should|need to|needs to|have to|has to|are required to|is required to
+    |be required to|are expected to|is expected to"""
 )
 DISCRETION = _phrases(
-    """may|might|normally|usually|generally|discretion|discretionary|typically|ordinarily|could
-    |in some cases|in most cases|exceptional circumstances"""
+    """may|might|normally|usually|generally|discretion|discretionary|typically|ordinarily
+    |could|in some cases|in most cases|exceptional circumstances"""
 )
 
 # Lists.
@@ -120,13 +127,14 @@ LIST_WORDS = _words("following these below follows listed")
 # What a list is a list of, when its items are conditions in their own right.
 CRITERIA_NOUNS = _words(
     """criterion criteria requirement condition rule test part thing statement circumstance situation case
-    list description qualification route way option reason ground category group step eligibility inclusion
-    exclusion"""
+    list description qualification route way option reason ground category group step eligibility
+    inclusion exclusion"""
 )
 MEETING_VERBS = _words("meet satisfy fulfil fulfill apply pass comply true hold")
 CITING_VERBS = _words("see refer consult")
 CITED_THINGS = _words(
-    "protocol-defined protocol-specified article protocol schedule annex appendix section paragraph regulation clause table guidance part chapter rule"
+    """protocol-defined protocol-specified article protocol schedule annex appendix section paragraph
+    regulation clause table guidance part chapter rule"""
 )
 REFERRING = (
     CITED_THINGS
@@ -138,19 +146,23 @@ REFERRING = (
 
 # Whoever the rule is addressed to: being one is no condition.
 ADDRESSEES = _words(
-    """applicant claimant candidate participant patient subject person people individual employee staff worker
-    colleague customer member policyholder insured borrower client user anyone someone everyone those
-    somebody anybody recipient household guest donor holder cardholder taxpayer buyer passenger personnel"""
+    """applicant claimant candidate participant patient subject person people individual employee staff
+    worker colleague customer member policyholder insured borrower client user anyone someone everyone
+    those somebody anybody recipient household guest donor holder cardholder taxpayer buyer passenger
+    personnel"""
 )
 PEOPLE = ADDRESSEES | _words(
-    """student veteran resident tenant parent carer caregiver child adult pensioner senior citizen driver owner
-    homeowner landlord spouse partner family woman man apprentice trainee volunteer contractor farmer
-    teacher nurse graduate undergraduate postgraduate servicemember dependent dependant manager director
-    officer employer business company charity organisation organization national immigrant refugee visitor
-    retiree widow widower survivor mother father freelancer intern pupil learner traveller trader smoker
-    minor angler hirer donor artist athlete cyclist motorist rider seller shopper subscriber leaseholder
-    occupier renter jobseeker adopter guardian researcher scholar player nurse doctor officer leaver consultant temp professional producer provider"""
+    """student veteran resident tenant parent carer caregiver child adult pensioner senior citizen driver
+    owner homeowner landlord spouse partner family woman man apprentice trainee volunteer contractor
+    farmer teacher nurse graduate undergraduate postgraduate servicemember dependent dependant manager
+    director officer employer business company charity organisation organization national immigrant
+    refugee visitor retiree widow widower survivor mother father freelancer intern pupil learner
+    traveller trader smoker minor angler hirer donor artist athlete cyclist motorist rider seller
+    shopper subscriber leaseholder occupier renter jobseeker adopter guardian researcher scholar player
+    doctor leaver consultant temp professional producer provider"""
 )
+# These name no single person.
+BODIES = _words("company employer business landlord family household subject those people staff")
 RELATIONS = {
     "his": _words("dad father husband brother son uncle grandfather grandad grandpa grandson nephew man mr"),
     "her": _words(
@@ -164,29 +176,32 @@ RELATIONS = {
 # A head with one of these grants or denies something.
 GRANTING = _words(
     """eligible eligibility qualify entitle entitled entitlement get receive claim ineligible exempt cover
-    covered award grant approve accept admit enrol enroll recruit included exclude join participate available
-    open payable offer allow permit reimburse refund benefit disqualify bar liable due issue charge give lend free
-    compensate"""
+    covered award grant approve accept admit enrol enroll recruit included exclude join participate
+    available open payable offer allow permit reimburse refund benefit disqualify bar liable due issue
+    charge give lend free compensate"""
 )
 # These say no without a "not".
 DENYING = _words(
-    """ineligible exclude exclusion disqualify disqualification bar barred refuse reject deny decline prohibit
-    forbid unable unavailable exempt exemption waive waiver excuse avoid lose forfeit void invalid ban
-    restriction"""
+    """ineligible exclude exclusion disqualify disqualification bar barred refuse reject deny decline
+    prohibit forbid unable unavailable exempt exemption waive waiver excuse avoid lose forfeit void
+    invalid ban restriction"""
 )
 # These do not tell one result from another.
 GENERAL = (
     GRANTING
     | DENYING
     | _words(
-        """include able apply application pay payment take part give make use need require obtain go become consider
-        meet right scheme programme program policy support help money amount much many long time new put
-        criterion criteria requirement condition rule inclusion study trial enter sign following follow
-        case general key main basic other more still also please possible way person want like know tell
-        tick successful succeed decision valid provide charge owe stand chance ok okay good suitable
-        summary overview introduction population section article extract register enrolment enrollment screen entry out up down about do anything something type kind"""
+        """include able apply application pay payment take part give make use need require obtain go become
+        consider meet right scheme programme program policy support help money amount much many long
+        time new put criterion criteria requirement condition rule inclusion study trial enter sign
+        following follow case general key main basic other more still also please possible way person
+        want like know tell tick successful succeed decision valid provide charge owe stand chance ok
+        okay good suitable summary overview introduction population section article extract register
+        enrolment enrollment screen entry out up down about do anything something type kind"""
     )
 )
+# A head with one of these lists what it applies to.
+LISTING = _words("eligible qualify entitle cover exempt open available for to payable on like example")
 CRITERIA_HEADINGS = _words(
     """eligibility eligible ineligible ineligibility criteria criterion requirement qualify qualification
     inclusion exclusion exclude condition entitlement entitled prerequisite restriction exception exempt
@@ -194,10 +209,10 @@ CRITERIA_HEADINGS = _words(
 )
 # Sections about what to do, rather than who qualifies.
 PROCEDURE_HEADINGS = _words(
-    """how contact complaint complain appeal privacy data information about after next step process procedure
-    submit request document documentation resource question faq touch talk visit background objective
-    design purpose history feedback responsibility obligation report change renew renewal administration
-    applying using paying claiming handling"""
+    """how contact complaint complain appeal privacy data information about after next step process
+    procedure submit request document documentation resource question faq touch talk visit background
+    objective design purpose history feedback responsibility obligation report change renew renewal
+    administration applying using paying claiming handling"""
 )
 # "If you are unhappy, please write to us" is advice, not a rule.
 ADVISING = _words(
@@ -205,8 +220,9 @@ ADVISING = _words(
     click delete let look go fill"""
 )
 DEFINING = _phrases(
-    """means|mean|is defined as|are defined as|refers to|refer to|includes|is someone|is anyone|is a person
-    |is any person|is one|is an employee|are those|are people|is an individual|are employees|counts as"""
+    """means|mean|is defined as|are defined as|refers to|refer to|include|includes|is someone
+    |is anyone|is a person|is any person|is one|is an employee|are those|are people
+    |is an individual|are employees|counts as"""
 )
 
 YES_ANSWERS = _words("yes y yeah yep true correct yup sure indeed")
@@ -216,10 +232,10 @@ NO_ANSWERS = _words("no n nope false never noe none nah")
 
 # A clause with one of these asserts nothing.
 HEDGES = _phrases(
-    """might|may|maybe|perhaps|possibly|probably|not sure|unsure|not certain|do not know|no idea|thinking of
-    |thinking about|considering|hope to|hoping to|plan to|planning to|intend to|would like to|want to
-    |wondering|suspected|going to be|not known|unknown|unclear|not available|not recorded|not confirmed
-    |i think|wish i|if i|someday|one day"""
+    """might|may|maybe|perhaps|possibly|probably|not sure|unsure|not certain|do not know
+    |no idea|thinking of|thinking about|considering|hope to|hoping to|plan to|planning to
+    |intend to|would like to|want to|wondering|suspected|going to be|not known|unknown
+    |unclear|not available|not recorded|not confirmed|i think|wish i|if i|someday|one day"""
 )
 FORMERLY = _phrases("used to|formerly|was once|were once|once was|once had")
 # A condition with one of these is itself about plans or the past.
@@ -231,7 +247,7 @@ EVER = _words(
 )
 # A condition with one of these can turn on what is said of someone else.
 KIN = _words(
-    """child kid baby partner spouse married marry relative family household parent dependant dependent look
-    carer someone somebody anyone person couple civil widow widowed alone guardian member adult sponsor
-    single friend"""
+    """child kid baby partner spouse married marry relative family household parent dependant dependent
+    look carer someone somebody anyone person couple civil widow widowed alone guardian member adult
+    sponsor single friend"""
 )

@@ -1,4 +1,4 @@
-"""What can be said of a sentence with no dictionary. Answering from facts alone needs this much and no more."""
+"""What can be said of a sentence with no dictionary, which is all that answering from facts needs."""
 
 import re
 from functools import lru_cache
@@ -46,7 +46,7 @@ def asks_opposite(question: str, result: str) -> bool:
     asked, stated = set(_words(question)), set(_words(result))
     paying = {"pay", "charge", "charged"}
     # "Do I have to pay?" is the opposite of "entry is free".
-    free = "free" in stated - asked and asked & paying or "free" in asked - stated and stated & paying
+    free = ("free" in stated - asked and asked & paying) or ("free" in asked - stated and stated & paying)
     if (
         (asked - stated) & {"waiver", "exemption"}
         and not is_negative(result)

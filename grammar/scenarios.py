@@ -11,6 +11,7 @@ from neurosym.grammar.words import Words, lemma, phrase_at, split_sentences, tok
 
 # NLI models were trained on a sentence or two, and miss facts in much longer premises.
 WINDOW_WORDS = 60
+_JOINERS = frozenset({"and", "but", "although", "though", "so", "while", "whereas"})
 _OTHERS = frozenset().union(*lx.RELATIONS.values()) | {
     "colleague",
     "parent",
@@ -35,7 +36,7 @@ class _Clause:
 
 
 def sentences(scenario: str, statement: str, person: Person) -> list[str]:
-    """The scenario without what is hedged, what is over and what is said of others, unless the condition asks for that."""
+    """The scenario without what is hedged, over or said of others, unless the condition asks for that."""
     asked = lemmas(statement)
     words = tokenize(statement)
     verb = find_verb(words)
@@ -46,12 +47,14 @@ def sentences(scenario: str, statement: str, person: Person) -> list[str]:
     )
     plans, history = bool(asked & lx.INTENTIONS), past or bool(asked & lx.EVER)
     kin = bool(asked & (lx.KIN | _OTHERS) - person.names) or not asked & (person.names | {person.possessive})
-    kin = kin or "care" in asked and "home" not in asked
+    kin = kin or ("care" in asked and "home" not in asked)
     kept: list[str] = []
     pieces: list[str] = []
     for clause in _clauses(scenario, person):
         if not (
-            clause.hedged and not plans or clause.former and not history or clause.other_person and not kin
+            (clause.hedged and not plans)
+            or (clause.former and not history)
+            or (clause.other_person and not kin)
         ):
             pieces.append(clause.text)
         if clause.closes and pieces:
@@ -99,7 +102,7 @@ def _lines(scenario: str) -> list[str]:
     lines: list[str] = []
     for line in filter(None, (" ".join(line.split()).lstrip("-*• ") for line in scenario.splitlines())):
         if lines and (
-            line[0].islower() and ":" not in line or len(lines[-1]) > 60 and lines[-1][-1] not in ".?!"
+            (line[0].islower() and ":" not in line) or (len(lines[-1]) > 60 and lines[-1][-1] not in ".?!")
         ):
             lines[-1] += " " + line
         else:
@@ -110,7 +113,7 @@ def _lines(scenario: str) -> list[str]:
 def _split(sentence: Words) -> list[Words]:
     parts: list[Words] = [[]]
     for i, word in enumerate(sentence):
-        joins = word.low in {"and", "but", "although", "though", "so", "while", "whereas"}
+        joins = word.low in _JOINERS
         after_mark = i > 0 and sentence[i - 1].low in {",", ";"}
         rest = sentence[i + joins : i + joins + 12]
         opens = bool(rest) and rest[0].low in lx.PRONOUNS | lx.POSSESSIVES and is_clause(rest)
@@ -118,12 +121,8 @@ def _split(sentence: Words) -> list[Words]:
         # "My wife and I live here" is one clause.
         whole = find_verb(parts[-1]) is not None if joins and (opens or bare) else after_mark
         if parts[-1] and (
-            (joins or after_mark)
-            and (opens or bare)
-            and whole
-            and parts[-1][-1].low not in lx.CONJUNCTIONS
-            or after_mark
-            and sentence[i - 1].low == ";"
+            ((joins or after_mark) and (opens or bare) and whole and parts[-1][-1].low not in lx.CONJUNCTIONS)
+            or (after_mark and sentence[i - 1].low == ";")
             or len(parts[-1]) >= WINDOW_WORDS
         ):
             parts.append([])
@@ -147,12 +146,7 @@ def _hedges(words: Words, i: int) -> bool:
 
 
 def _is_other_person(words: Words, person: Person, before: bool) -> bool:
-    lows = [
-        word.low
-        for word in words
-        if word.low not in {"and", "but", "although", "though", "so", "while", "whereas"}
-        or word is not words[0]
-    ]
+    lows = [word.low for word in words if word.low not in _JOINERS or word is not words[0]]
     if not lows:
         return before
     if (

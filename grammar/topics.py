@@ -76,7 +76,7 @@ def grants(text: str) -> bool:
 
 
 def term(text: str) -> frozenset[str]:
-    """The words by which a condition refers to a result: "meets the language requirement in regulation 13"."""
+    """The words by which a condition refers to a result: "meets the income test in regulation 13"."""
     people = {stem(word.low) for word in tokenize(text)[:3] if is_person(word.low, lx.ADDRESSEES)}
     referring = {stem(word) for word in lx.REFERRING}
     return frozenset(word for word in content(text) - referring - people if not word[0].isdigit())
@@ -87,7 +87,7 @@ def names_criteria(heading: str) -> bool:
     found = lemmas(heading)
     who = "who" in found and (grants(heading) or bool(found & {"for", "can"}))
     what = bool(found & {"what", "when"}) and bool(
-        found & {"cover", "insure"} or "not" in found and grants(heading)
+        found & {"cover", "insure"} or ("not" in found and grants(heading))
     )
     asks = (
         bool(found & {"i", "you"})

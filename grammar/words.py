@@ -138,6 +138,11 @@ def trim(words: Words) -> Words:
     return words[start:end]
 
 
+def low_at(words: Sequence[Word], index: int) -> str:
+    """Empty past either end."""
+    return words[index].low if 0 <= index < len(words) else ""
+
+
 def phrase_at(words: Sequence[Word], index: int, phrases: lx.Phrases) -> int:
     """The length of the longest of `phrases` that starts at `index`, or 0."""
     if index >= len(words) or words[index].low not in _first_words(phrases):
@@ -199,4 +204,4 @@ def is_person(low: str, kinds: frozenset[str] = lx.PEOPLE) -> bool:
 
 
 def is_number(low: str) -> bool:
-    return low in lx.NUMBERS or low[0].isdigit() or low[0] in "£$€<>≤≥"
+    return low in lx.NUMBERS or low[:1].isdigit() or low.startswith(tuple("£$€<>≤≥"))

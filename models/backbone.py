@@ -57,7 +57,7 @@ def _checked(folder: Path, name: str | Path) -> Path:
 
 
 def load(name: str | Path, need_nli: bool) -> tuple[Any, Any, list[int] | None]:
-    """The tokenizer, the network and, for an NLI model, where its entailed, contradicted and unknown labels are.
+    """The tokenizer, the network, and an NLI model's indices of entailed, contradicted and unknown.
 
     Any other encoder is refused if `need_nli`.
     """
@@ -71,8 +71,9 @@ def load(name: str | Path, need_nli: bool) -> tuple[Any, Any, list[int] | None]:
         config = transformers.AutoConfig.from_pretrained(folder)
         order = _label_order(config.id2label or {})
         if order is None and need_nli:
+            labels = ", ".join(map(str, list((config.id2label or {}).values())[:5]))
             raise ModelError(
-                f"The model {name} has the labels {', '.join(map(str, list((config.id2label or {}).values())[:5]))}. "
+                f"The model {name} has the labels {labels}. "
                 "An NLI model, with the labels entailment, neutral and contradiction, is needed."
             )
         kind: Any = transformers.AutoModelForSequenceClassification if order else transformers.AutoModel

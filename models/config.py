@@ -55,9 +55,8 @@ def parse_config(values: dict[str, Any]) -> Config:
         )
         if type(value) not in wanted or (type(value) in (int, float) and value < 0):
             raise ValueError(f"{name} cannot be {value!r}")
-    config = Config(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
-    )  # type: ignore[arg-type]
+    settings: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+    config = Config(**settings)
     if config.input not in INPUTS:
         raise ValueError(f"input must be one of {', '.join(INPUTS)}")
     if config.reasoning_width % 4 or not (config.reasoning_width and config.reasoning_layers and config.rank):

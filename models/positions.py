@@ -1,6 +1,6 @@
 """Spares DeBERTa the relative positions that a short input cannot have.
 
-Each layer projects, and each token attends to, all 512 of them, which for a 50-token pair is most of the work.
+Each layer projects, and each token attends to, all 512 of them, which is much of a short pair's cost.
 The outputs are the same.
 """
 

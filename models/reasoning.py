@@ -90,9 +90,16 @@ def _describe(slot: Slot, state: State, structured: bool) -> list[float]:
         else _one_hot(state.value if state.value is None else state.value != opposed, (True, False, None))
     )
     return [
-        *_one_hot(kind, _KINDS), *_one_hot(state.basis, _BASES), *counts, *_one_hot(min(count, _COUNTS), range(1, _COUNTS + 1)),
-        *value, float(opposed), slot.node.doubt, k / max(count, 1), min(slot.depth, 5) / 5 * structured,
-    ]  # fmt: skip
+        *_one_hot(kind, _KINDS),
+        *_one_hot(state.basis, _BASES),
+        *counts,
+        *_one_hot(min(count, _COUNTS), range(1, _COUNTS + 1)),
+        *value,
+        float(opposed),
+        slot.node.doubt,
+        k / max(count, 1),
+        min(slot.depth, 5) / 5 * structured,
+    ]
 
 
 class ReasoningModule(nn.Module):

@@ -124,15 +124,26 @@ def _describe(
     siblings = parent.parts if parent else (candidate,)
     words = len(candidate.text.split())
     return [
-        *_one_hot(candidate.cue, get_args(Cue), 20), *_one_hot(parent and parent.cue, get_args(Cue), 20),
-        *_one_hot(candidate.joiner, get_args(Joiner), 12), *_one_hot(parent and parent.joiner, get_args(Joiner), 12),
-        *_one_hot(provision.form, get_args(Form), 8), *_one_hot(provision.link, _LINKS, 8),
-        *_one_hot(choice.type, TYPES), *_one_hot(parent and prior.choices[parent].type, TYPES), *_one_hot(placement.role, ROLES),
-        *_one_hot(min(siblings.index(candidate), 3), range(4)), *_one_hot(min(len(candidate.parts), 4), range(5)),
-        float(choice.negated), float(placement.negated), float(candidate is siblings[-1]), min(words, 30) / 30, float(words < 3),
+        *_one_hot(candidate.cue, get_args(Cue), 20),
+        *_one_hot(parent and parent.cue, get_args(Cue), 20),
+        *_one_hot(candidate.joiner, get_args(Joiner), 12),
+        *_one_hot(parent and parent.joiner, get_args(Joiner), 12),
+        *_one_hot(provision.form, get_args(Form), 8),
+        *_one_hot(provision.link, _LINKS, 8),
+        *_one_hot(choice.type, TYPES),
+        *_one_hot(parent and prior.choices[parent].type, TYPES),
+        *_one_hot(placement.role, ROLES),
+        *_one_hot(min(siblings.index(candidate), 3), range(4)),
+        *_one_hot(min(len(candidate.parts), 4), range(5)),
+        float(choice.negated),
+        float(placement.negated),
+        float(candidate is siblings[-1]),
+        min(words, 30) / 30,
+        float(words < 3),
         float(any(prior.choices[other].type != "optional" for other in provision.body.parts)),
-        float(any(part.cue == "item" for part in candidate.walk())), float(any(c.isdigit() for c in candidate.text)),
-    ]  # fmt: skip
+        float(any(part.cue == "item" for part in candidate.walk())),
+        float(any(c.isdigit() for c in candidate.text)),
+    ]
 
 
 def _relate(i: int, j: int, provisions: Sequence[Provision], prior: Structure) -> list[float]:
@@ -156,7 +167,7 @@ def _relate(i: int, j: int, provisions: Sequence[Provision], prior: Structure) -
 def _embed(
     outline: Outline, candidates: Sequence[Candidate], encoder: EntailmentModule, layer: int
 ) -> Tensor:
-    """Each block is encoded once, and a candidate is the mean of its tokens, as in appendix C of the paper."""
+    """Each block is encoded once, as in the paper's appendix C. A candidate is the mean of its tokens."""
     blocks = sorted({candidate.span.block for candidate in candidates})
     encoded = dict(
         zip(blocks, encoder.tokens([outline.document.blocks[b].text for b in blocks], layer), strict=True)

@@ -166,7 +166,8 @@ class TReasoner(nn.Module):
         for slot, condition in _unsettled(problem, slots):
             parent = slots[slot.parent].node if slot.parent >= 0 else None
             kind = parent.kind if isinstance(parent, Group) else "required"
-            text = f"condition: {'not ' * slot.negated}{condition.statement} type: {kind} result: {problem.result.text}"
+            statement = "not " * slot.negated + condition.statement
+            text = f"condition: {statement} type: {kind} result: {problem.result.text}"
             pairs[condition.id] = ((text, f"question: {problem.query}"), False)
         return pairs
 

@@ -10,8 +10,9 @@ from neurosym.core.quantity import Limit, constraints
 from neurosym.core.reading import Judge, State
 from neurosym.core.rulebook import Condition
 from neurosym.grammar import lexicon as lx
+from neurosym.grammar.follow_ups import as_question, from_question
 from neurosym.grammar.quantities import find_limit, measure, measure_answer
-from neurosym.grammar.statements import about, affirm, as_question, canonical, from_question
+from neurosym.grammar.statements import about, affirm, canonical
 from neurosym.grammar.topics import content, lemmas, likeness
 from neurosym.grammar.words import tokenize
 
@@ -69,10 +70,8 @@ def read_history(
 
 def yes_or_no(answer: str) -> bool | None:
     lows = [word.low for word in tokenize(answer) if word.low[0].isalnum()]
-    if (
-        not lows
-        or lemmas(answer) & {"know", "sure", "unsure", "maybe", "idea", "unknown"}
-        and lows != ["sure"]
+    if not lows or (
+        lemmas(answer) & {"know", "sure", "unsure", "maybe", "idea", "unknown"} and lows != ["sure"]
     ):
         return None
     if lows[0] in lx.YES_ANSWERS | lx.NO_ANSWERS:
@@ -183,9 +182,8 @@ def _by_arithmetic(
         if leaf.limit is None:
             continue
         by_name = bool(content(leaf.limit.quantity.replace("_", " ")) & content(statement))
-        by_name = (
-            by_name
-            or leaf.limit.quantity == "age"
+        by_name = by_name or (
+            leaf.limit.quantity == "age"
             and bool(lemmas(statement) & {"old", "born", "birth"})
             and "you" in lemmas(statement)
         )

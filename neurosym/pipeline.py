@@ -79,7 +79,7 @@ class Reasoner:
         )
 
     def read(self, rules: os.PathLike[str] | str) -> str:
-        """How a document is read, as the text of a .rules file that can be corrected and asked in its place."""
+        """How a document is read, as the text of a .rules file to correct and ask in its place."""
         return write_rules(self._rulebook(make_case(rules).rules))
 
     @cached_property
@@ -126,7 +126,7 @@ class Reasoner:
             reading = _without_model(case, named, _given(case, rulebook, facts))
             return conclude(case, rulebook, reading, facts, phrase=lambda c: simple_question(c.statement))
         rulebook, reading, facts = self._interpret(case)
-        from neurosym.grammar.statements import as_question
+        from neurosym.grammar.follow_ups import as_question
 
         scale = partial(calibrate, self._model.config.calibration)
         return conclude(
@@ -157,7 +157,8 @@ def _named_result(case: Case, rulebook: Rulebook) -> Result | None:
         if case.result not in names:
             nearest = get_close_matches(case.result, names) or names[:10]
             raise InputError(
-                f"The rules have no result named {case.result!r}. Their results include: {', '.join(nearest) or 'none'}."
+                f"The rules have no result named {case.result!r}. "
+                f"Their results include: {', '.join(nearest) or 'none'}."
             )
         return rulebook.results[names.index(case.result)]
     if len(names) != 1 and not case.question.strip():

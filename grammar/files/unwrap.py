@@ -162,7 +162,7 @@ class _Page:
             return False
         if unit.marker and len(unit.lines) == 1 and unit.marker.end == len(text):
             return True
-        if line.gap or line.underline or line.text.lower() in wording.CONNECTIVES and not self.width:
+        if line.gap or line.underline or (line.text.lower() in wording.CONNECTIVES and not self.width):
             return False
         full = self.is_full(above, line) or _matches_own_width(unit, line)
         if wording.leads_in(text):

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from lark import Token, Tree
 
 from neurosym.core.document import Document
+from neurosym.core.limits import MAX_SENTENCE_WORDS
 from neurosym.core.outline import Candidate, Cue, Joiner, Span
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause, is_negation, verb_group_end
+from neurosym.grammar.prose.asides import protect
 from neurosym.grammar.prose.conjuncts import Conjunct, conjuncts
 from neurosym.grammar.prose.fragments import NounPhrase, complete, names_person, noun_phrases
 from neurosym.grammar.prose.lists import Entry, Quantifier, find_quantifier
 from neurosym.grammar.prose.parser import parse
-from neurosym.grammar.prose.tagging import Clause, protect, split_sentence
-from neurosym.grammar.topics import topic
+from neurosym.grammar.prose.references import is_citation, is_pointer
+from neurosym.grammar.prose.tagging import Clause, split_sentence
 from neurosym.grammar.words import (
     Words,
     borrow,
@@ -25,9 +27,6 @@ from neurosym.grammar.words import (
     tokenize,
     trim,
 )
-
-# Longer sentences are no English that this grammar can read, and would take quadratic time.
-MAX_SENTENCE_WORDS = 400
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ class Reader:
         joined = self._join(parse(tags, "coordination"), sides, leaves)
         return (
             joined
-            if joined.cue == "pointer" or joined.cue == "citation" and cue != "unless"
+            if joined.cue == "pointer" or (joined.cue == "citation" and cue != "unless")
             else replace(joined, cue=cue)
         )
 
@@ -139,9 +138,9 @@ class Reader:
         if listing is not None:
             return self._list(words, listing)
         lemmas = [lemma(word.low, "NOUN") for word in words if not word.borrowed]
-        if _is_citation(lemmas):
+        if is_citation(lemmas):
             return self.plain(words, "citation")
-        if _is_pointer(words):
+        if is_pointer(words):
             return self.plain(words, "pointer")
         # "You are a student who works nights" is two conditions.
         verb = find_verb(words)
@@ -209,9 +208,9 @@ class Reader:
 
     def _item_sentence(self, words: Words, stem: Words, listing: Listing | None) -> Candidate:
         words = trim(words)
-        if size := phrase_at(words, 0, lx.IF | lx.WEAK_IF - {("after",), ("providing",)}):
-            if not split_sentence(words).main:
-                words = words[size:]
+        size = phrase_at(words, 0, lx.IF | (lx.WEAK_IF - {("after",), ("providing",)}))
+        if size and not split_sentence(words).main:
+            words = words[size:]
         sentence = split_sentence(words, inside=True)
         conditions = [clause for clause in sentence.clauses if clause.tag != "PURPOSE"]
         if not conditions or not sentence.main:
@@ -231,8 +230,7 @@ class Reader:
         generic = (
             not stem
             or stem[0].low == "it"
-            or [word.low for word in stem] == ["you", "are"]
-            and stem[0].end == 0
+            or ([word.low for word in stem] == ["you", "are"] and stem[0].end == 0)
         )
         if generic and not is_clause(words) and names_person(words) and words[0].low not in lx.POSSESSIVES:
             return replace(self.nouns(words, listing), cue=cue)
@@ -303,6 +301,9 @@ def _plain_stem(stem: Words) -> Words:
         return stem[that + 1 :]
     if [word.low for word in stem[-1:]] == ["that"] and {word.low for word in stem} & {
         "satisfied",
+        "requires",
+        "require",
+        "required",
         "show",
         "prove",
         "sure",
@@ -319,41 +320,6 @@ def _plain_stem(stem: Words) -> Words:
     ):
         return borrow("you") + stem[verb:]
     return stem
-
-
-def _is_citation(lemmas: list[str]) -> bool:
-    """Whether the conditions are set out somewhere else, or nowhere yet."""
-    found = set(lemmas)
-    if (
-        found & {"tbc", "tbd", "tba"}
-        or "to be" in " ".join(lemmas)
-        and found & {"confirm", "determine", "announce"}
-    ):
-        return True
-    cites = bool(lemmas) and lemmas[0] in lx.CITING_VERBS | {"as", "per"}
-    elsewhere = found & (lx.CITED_THINGS - {"part", "rule"})
-    plural = bool(found & {"criterion", "criteria", "requirement", "condition"}) and not topic(
-        " ".join(low for low in found - lx.REFERRING if len(low) > 2)
-    )
-    return bool(elsewhere) and (cites or plural)
-
-
-def _is_pointer(words: Words) -> bool:
-    """ "You meet the requirements below" sets no condition of its own."""
-    lemmas = {lemma(word.low, "NOUN") for word in words}
-    verbs = {lemma(word.low) for word in words}
-    if not lemmas & lx.CRITERIA_NOUNS and not lemmas & {"following", "these"}:
-        return False
-    quantifier = find_quantifier(words)
-    if (
-        quantifier is not None
-        and quantifier.of_criteria
-        and (verbs & lx.MEETING_VERBS or quantifier.joiner != "open")
-    ):
-        return True
-    return bool(verbs & {"meet", "satisfy", "fulfil"}) and bool(
-        lemmas & {"eligibility", "inclusion", "certain", "criterion", "criteria"}
-    )
 
 
 def _without_label(words: Words) -> Words:

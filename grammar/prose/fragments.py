@@ -67,9 +67,8 @@ def _supplied(item: Words, first: str) -> str:
     modifies_noun = (
         bool(following) and "NOUN" in classes(following[0].low) and lemma(first) not in lx.COMMON_VERBS
     )
-    modifies_noun = (
-        modifies_noun
-        or bool(following)
+    modifies_noun = modifies_noun or (
+        bool(following)
         and not classes(following[0].low)
         and following[0].low.isalpha()
         and following[0].low not in lx.DETERMINERS | lx.PREPOSITIONS | lx.CONJUNCTIONS.keys()
@@ -79,7 +78,7 @@ def _supplied(item: Words, first: str) -> str:
         modifies_noun = False
         if "VBD" in forms and lemma(first) not in {"offer", "give", "refuse", "award", "grant"}:
             return "you"
-    if forms & {"VBG"} and not modifies_noun or forms & {"VBG"} and item[0].low != first:
+    if (forms & {"VBG"} and not modifies_noun) or (forms & {"VBG"} and item[0].low != first):
         return "you are"
     if first.endswith("ed") and following and following[0].low in lx.ARTICLES and not forms:
         return "you"
@@ -92,7 +91,7 @@ def _supplied(item: Words, first: str) -> str:
         return "you"
     ends = not following or following[0].low in lx.CONJUNCTIONS.keys() | lx.PREPOSITIONS | {",", "("}
     adjective = "ADJ" in classes(first) or first.endswith(("-time", "ed", "ing"))
-    return "you are" if adjective and ends or item[0].low == "not" else "you have"
+    return "you are" if (adjective and ends) or item[0].low == "not" else "you have"
 
 
 @dataclass(frozen=True)
@@ -108,11 +107,8 @@ class NounPhrase:
         words = [word for word in self.core if word.low not in _NOT_MODIFIERS]
         # The age in "children under 12" says all that "children" does.
         aged = any(word.fixed and is_number(word.low) for word in self.modifier[:6])
-        if (
-            not self.person
-            or aged
-            and len(words) == 1
-            and lemma(words[0].low, "NOUN") in {"child", "adult", "senior"}
+        if not self.person or (
+            aged and len(words) == 1 and lemma(words[0].low, "NOUN") in {"child", "adult", "senior"}
         ):
             return False
         return any(not is_person(word.low, lx.ADDRESSEES) and word.low not in {"of", "'s"} for word in words)
@@ -166,7 +162,7 @@ def _core_end(words: Words) -> int:
         if low in lx.RELATIVES or low in lx.PREPOSITIONS or low in {"aged", ",", "("} or low in lx.PRONOUNS:
             return i
         noun = is_person(before) or (
-            is_plural(before) or i + 1 < len(words) and words[i + 1].low in lx.PREPOSITIONS
+            is_plural(before) or (i + 1 < len(words) and words[i + 1].low in lx.PREPOSITIONS)
         )
         if (
             noun
@@ -192,8 +188,7 @@ def _noun_phrase(words: Words) -> NounPhrase:
         not rest
         or rest[0].low == "("
         or rest[0].low in lx.PRONOUNS
-        or rest[0].fixed
-        and phrase_at(rest, 0, lx.ASIDES)
+        or (rest[0].fixed and phrase_at(rest, 0, lx.ASIDES))
     ):
         return NounPhrase(core, [], person)
     noun = core[-1].text.lower() if core[-1].text.istitle() else core[-1].text

@@ -84,7 +84,7 @@ def find_quantifier(words: Words) -> Quantifier | None:
             if low not in {")", "required", "needed"}
         ]
         if not (
-            _points_at_list(rest, counted=k is not None) or bound and not rest and find_verb(words) is None
+            _points_at_list(rest, counted=k is not None) or (bound and not rest and find_verb(words) is None)
         ):
             continue
         start = i

@@ -69,7 +69,7 @@ class _Walker:
         for n, words in enumerate(sentences):
             if run_in and n == 0:
                 continue
-            if words[-1].low == "?" and n != lead or (listing is not None and listing.stem and n > lead):
+            if (words[-1].low == "?" and n != lead) or (listing is not None and listing.stem and n > lead):
                 continue
             pieces = independent_clauses(words)
             for piece in pieces:

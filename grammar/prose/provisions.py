@@ -4,29 +4,21 @@ from dataclasses import dataclass, replace
 
 from neurosym.core.outline import Candidate, Form
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import find_verb, is_clause, starts_with_verb, verb_group_end
+from neurosym.grammar.clauses import find_verb, is_clause, starts_with_verb
 from neurosym.grammar.prose.candidates import Listing, Reader
 from neurosym.grammar.prose.fragments import complete, names_person, noun_phrases
 from neurosym.grammar.prose.lists import find_quantifier
+from neurosym.grammar.prose.main_clause import limiting_phrases, listed_things, named_conditions
 from neurosym.grammar.prose.tagging import Clause, split_sentence
-from neurosym.grammar.topics import lemmas, names_criteria, topic
+from neurosym.grammar.topics import names_criteria
 from neurosym.grammar.words import (
-    Word,
     Words,
     borrow,
-    classes,
-    is_number,
-    is_person,
-    is_plural,
     lemma,
+    low_at,
     phrase_at,
     spell,
     trim,
-    verb_forms,
-)
-
-_PHRASE_OPENERS = frozenset(
-    {"for", "to", "in", "on", "with", "by", "from", "through", "within", "after", "during", "until"}
 )
 
 
@@ -126,13 +118,13 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
             )
     must = _must(main)
     subject = main[: must if must is not None else verb or 0]
-    head, named = _named(reader, main, subject, main_list if must is None else None)
+    head, named = named_conditions(reader, main, subject, main_list if must is None else None)
     if must is not None:
         own = borrow("you") + main[must:] if named and names_person(subject) else main
         return reading("duty", head, *named, reader.clause(_having(own), "must", main_list))
     if main_list and not any(part.cue == "item" for candidate in named for part in candidate.walk()):
-        named.append(_listed_things(reader, main, verb, main_list))
-    phrases = [] if main_list else _phrases(reader, main, verb)
+        named.append(listed_things(reader, main, verb, main_list))
+    phrases = [] if main_list else limiting_phrases(reader, main, verb)
     if conditions:
         return reading("conditional", head, *named, *phrases)
     whole = [] if main_list or not main else [reader.clause(complete(main, []), "main")]
@@ -145,7 +137,7 @@ def _labelled_criteria(reader: Reader, words: Words, listing: Listing | None) ->
     label = spell(words[:colon]) if colon else ""
     if colon is None or not label or not (names_criteria(label) or words[0].low == "who"):
         return None
-    if is_clause(words[:colon]) and words[0].low not in lx.QUESTION_WORDS or find_quantifier(words[:colon]):
+    if (is_clause(words[:colon]) and words[0].low not in lx.QUESTION_WORDS) or find_quantifier(words[:colon]):
         return None
     rest = trim(words[colon + 1 :])
     if rest and listing is None and not any(word.low in lx.MODALS | {"if"} for word in rest):
@@ -176,7 +168,7 @@ def _main_has_list(main: Words, conditions: list[Clause]) -> bool:
 def _must(words: Words) -> int | None:
     verb = find_verb(words)
     for i in range(verb or 0, min(len(words), (verb or 0) + 4)):
-        if phrase_at(words, i, lx.MUST) or words[i].low in {"need", "needs"} and i:
+        if phrase_at(words, i, lx.MUST) or (words[i].low in {"need", "needs"} and i):
             grants = words[i].low == "shall" and any(
                 lemma(w.low) in lx.GRANTING | lx.DENYING or w.low == "paid" for w in words[i : i + 4]
             )
@@ -224,11 +216,14 @@ def _announces_criteria(main: Words, verb: int | None) -> bool:
     predicate = {lemma(word.low) for word in main[verb:]}
     if main[0].low == "there":
         about = {lemma(word.low, "NOUN") for word in main}
-    if (
-        about & {"condition"}
-        and main[0].low == "there"
-        or about & {"criterion", "criteria", "requirement", "eligibility", "exclusion", "prerequisite"}
-    ):
+    if (about & {"condition"} and main[0].low == "there") or about & {
+        "criterion",
+        "criteria",
+        "requirement",
+        "eligibility",
+        "exclusion",
+        "prerequisite",
+    }:
         return True
     return (find_quantifier(subject) is not None or bool(about & lx.CRITERIA_NOUNS)) and bool(
         predicate & lx.MEETING_VERBS
@@ -243,19 +238,15 @@ def _definition(main: Words, verb: int | None) -> tuple[Words, Words] | None:
             rest = main[i + 1 :]
             size = int(
                 quoted
-                or names_person(main[:i])
-                and names_person(rest)
-                and bool(noun_phrases(rest)[0].modifier)
+                or (names_person(main[:i]) and names_person(rest) and bool(noun_phrases(rest)[0].modifier))
             )
         if (
             not size
             or main[0].low in lx.PRONOUNS | {"this", "that", "which"}
-            or (main[i].low == "includes" and not quoted)
+            or (main[i].low.startswith("include") and not quoted and not (i + 1 == len(main) and i < 4))
         ):
             continue
-        start = i + (
-            1 if main[i].low in {"is", "are"} and main[i + 1 :][:1] and main[i + 1].low != "defined" else size
-        )
+        start = i + (1 if main[i].low in {"is", "are"} and low_at(main, i + 1) != "defined" else size)
         term = main[:i]
         term = term[next((j + 1 for j, word in enumerate(term) if word.low == ","), 0) :]
         return [word for word in term if word.low not in {'"', "'"}], trim(main[start:])
@@ -269,161 +260,3 @@ def _without_closer(meaning: Words) -> Words:
     )
     meaning = trim(meaning[:end])
     return trim(meaning[:-1]) if meaning and meaning[-1].low in lx.CONJUNCTIONS else meaning
-
-
-def _named(
-    reader: Reader, main: Words, subject: Words, listing: Listing | None
-) -> tuple[str, list[Candidate]]:
-    """The conditions that hide in a main clause's noun phrases, and the head without them."""
-    head, found = main, []
-    if (narrowed := _narrowed_subject(reader, subject, main[len(subject) :])) is not None:
-        head, candidate = narrowed
-        found.append(candidate)
-    start = len(head) - len(main) + len(subject) + 1
-    if (
-        narrowed := _beneficiary(reader, head, start, listing)
-        or _narrowed_object(reader, head, start, listing)
-    ) is not None:
-        head, candidate = narrowed
-        found.append(candidate)
-    return spell(head), found
-
-
-def _narrowed_subject(reader: Reader, subject: Words, predicate: Words) -> tuple[Words, Candidate] | None:
-    """ "Staff who work nights get ...", "Homes built before 1975 qualify", "Guide dogs are exempt"."""
-    unnamed = (lx.PRONOUNS - {"anyone", "someone", "everyone"}) | {"this", "these", "that", "nothing"}
-    if not subject or subject[0].low in unnamed or find_quantifier(subject):
-        return None
-    phrases = noun_phrases(subject)
-    first = phrases[0]
-    if first.person and subject[0].low not in lx.POSSESSIVES - {"our"}:
-        if not any(phrase.restricts or phrase.modifier for phrase in phrases):
-            return None
-        return borrow("Nobody" if subject[0].low == "no" else "You") + _plural_verb(predicate), reader.nouns(
-            subject
-        )
-    opener = subject[len(first.core)] if first.modifier else None
-    if opener is not None and _restricts(opener):
-        return first.core + predicate, reader.nouns(subject)
-    said = spell(predicate)
-    if (
-        subject[0].low not in lx.DETERMINERS
-        and not topic(said)
-        and lemmas(said) & {"exempt", "eligible", "cover", "exclude", "qualify"}
-    ):
-        kinds = [replace(word, low="or") if word.low == "and" else word for word in subject]
-        return borrow("They") + predicate, reader.clause(borrow("it is") + kinds, "noun")
-    return None
-
-
-def _restricts(opener: Word) -> bool:
-    """Whether what follows a thing's name picks some out, as "built before" does and "of" does not."""
-    if opener.low in {",", "including"}:
-        return False
-    return (
-        opener.fixed
-        or opener.low in lx.RELATIVES | {"with", "without"}
-        or bool(verb_forms(opener.low) & {"VBN", "VBG"})
-    )
-
-
-def _beneficiary(
-    reader: Reader, main: Words, start: int, listing: Listing | None
-) -> tuple[Words, Candidate] | None:
-    """ "It is open to staff who ...", "We cannot help anyone who ..."."""
-    for i in range(max(1, start), len(main)):
-        before = main[i - 1].low
-        if main[i].fixed or not (
-            before in {"to", "for", "by"} or verb_forms(before) and before not in lx.AUXILIARIES | lx.BE
-        ):
-            continue
-        phrase = main[i:]
-        phrase = trim(phrase[: _aside_start(phrase)])
-        if (
-            not phrase
-            or not names_person(phrase)
-            or starts_with_verb(phrase)
-            and not is_plural(phrase[0].low)
-        ):
-            continue
-        cared_for = before == "for" and lemma(main[i - 2].low) == "care"
-        if phrase[0].low in lx.POSSESSIVES - {"our"} | lx.PREPOSITIONS or cared_for:
-            continue
-        first = noun_phrases(phrase)[0]
-        if (
-            any(word.low in lx.PRONOUNS - {"anyone", "someone", "everyone"} for word in first.core)
-            or len(first.core) > 5
-        ):
-            continue
-        if (
-            before in {"to", "for", "by"}
-            and first.modifier
-            or phrase[len(first.core) :][:1]
-            and phrase[len(first.core)].low in {"who", "whose"}
-            or before in {"to", "for", "by"}
-            and is_plural(first.core[-1].low)
-        ):
-            if (
-                listing is not None
-                and find_quantifier(phrase)
-                and not any(w.low in lx.RELATIVES for w in phrase)
-            ):
-                return main[:i] + borrow("you"), reader.clause(
-                    borrow("any of these"), "who", Listing(listing.items, borrow("you are"))
-                )
-            return main[:i] + borrow("you"), reader.nouns(phrase, listing)
-    return None
-
-
-def _narrowed_object(
-    reader: Reader, main: Words, start: int, listing: Listing | None
-) -> tuple[Words, Candidate] | None:
-    """ "You pay it on a vehicle that is registered here", "It covers machines bought after 2021"."""
-    for i in range(start + 1, len(main) - 2):
-        low, noun = main[i].low, main[i - 1].low
-        limited = any(word.fixed and is_number(word.low) for word in main[i : i + 5])
-        if low in {"within", "after"} and limited and lemma(noun) not in {"take", "use"}:
-            return main[:i], reader.clause(borrow("it is") + main[i:], "who")
-        if "NOUN" not in classes(noun) or noun in lx.AUXILIARIES | lx.BE or main[i - 1].fixed:
-            continue
-        if low in {"that", "which"} and starts_with_verb(main[i + 1 :]):
-            return main[:i], reader.clause(borrow(f"the {noun}") + main[i + 1 :], "who", listing)
-        if limited and "VBN" in verb_forms(low) and "VB" not in verb_forms(low) and is_plural(noun):
-            return main[:i], reader.clause(borrow(f"the {lemma(noun, 'NOUN')} was") + main[i:], "who")
-    return None
-
-
-def _aside_start(words: Words) -> int:
-    return next((i for i in range(1, len(words)) if phrase_at(words, i, lx.ASIDES)), len(words))
-
-
-def _plural_verb(predicate: Words) -> Words:
-    if not predicate:
-        return predicate
-    low = predicate[0].low
-    plural = {"is": "are", "was": "were"}.get(low) or (lemma(low) if low.endswith("s") else low)
-    return borrow(plural) + predicate[1:]
-
-
-def _listed_things(reader: Reader, main: Words, verb: int | None, listing: Listing) -> Candidate:
-    """The list after "The following staff are eligible:" or "We do not cover:"."""
-    people = verb is not None and find_quantifier(main[:verb]) and any(is_person(w.low) for w in main[:verb])
-    stem = f"it is {main[-1].low}" if main and main[-1].low in lx.PREPOSITIONS else "it is"
-    return reader.clause([], "phrase", Listing(listing.items, borrow("you are" if people else stem)))
-
-
-def _phrases(reader: Reader, main: Words, verb: int | None) -> list[Candidate]:
-    """Stretches of a main clause that may limit it, though no cue says so."""
-    if verb is None:
-        return []
-    end = verb_group_end(main, verb)
-    found = []
-    if main[0].low not in lx.PRONOUNS | {"this"} and not names_person(main[:verb]):
-        found.append(reader.clause(borrow("it is") + main[:verb], "phrase"))
-    starts = [
-        i
-        for i in range(end, len(main) - 1)
-        if i == end or main[i].low in _PHRASE_OPENERS and not main[i].fixed
-    ]
-    found += [reader.clause(borrow("it is") + main[i:], "phrase") for i in starts[:3]]
-    return [replace(candidate, cue="phrase") for candidate in found]

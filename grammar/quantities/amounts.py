@@ -186,10 +186,8 @@ def _money(claim: Claim, target: Target) -> Claim | None:
         or {"we", "our", "us"} & {*mention.lead}
         or {"and", "i"} <= {*mention.before[1:]}
     )
-    household = (
-        bool(lexicon.HOUSEHOLD & {*target.before, *target.after})
-        or "partner" in target.keys
-        and target.owner == SELF
+    household = bool(lexicon.HOUSEHOLD & {*target.before, *target.after}) or (
+        "partner" in target.keys and target.owner == SELF
     )
     own = _same_owner(mention, target)
     if not own and not (household and PEOPLE.get(mention.clause.owner) == "partner"):

@@ -147,7 +147,7 @@ def _some_unmentioned(claims: list[Claim], target: Target, found: Sequence[Menti
     ranked = {claim.mention.holder for claim in claims} & {"eldest", "oldest", "youngest"}
     if any(target.limit.quantity.startswith(rank.replace("eldest", "oldest")) for rank in ranked):
         return False
-    return bool(ranked) and len(claims) < 2 or max(counts, default=0) > len(claims)
+    return (bool(ranked) and len(claims) < 2) or max(counts, default=0) > len(claims)
 
 
 def _total(claims: list[Claim], target: Target, found: Sequence[Mention], as_of: date) -> Amount | None:

@@ -1,6 +1,7 @@
 """Builds the Rulebook that a choice of structure describes."""
 
-from neurosym.core.limits import MAX_DEPTH
+from neurosym.core.errors import InputError
+from neurosym.core.limits import MAX_DEPTH, MAX_SENTENCE_WORDS
 from neurosym.core.outline import Candidate, Outline, Provision, Structure
 from neurosym.core.rulebook import Condition, Group, GroupKind, Node, Passage, Result, Rulebook, negate
 from neurosym.grammar import lexicon as lx
@@ -32,7 +33,22 @@ def assemble(outline: Outline, structure: Structure) -> Rulebook:
     glossed = {
         result.id for result in results if result.text.lower().removeprefix("it is ") in outline.glossary
     }
-    return Rulebook(link(results, glossed), tuple(unread), warnings=outline.document.warnings)
+    linked = link(results, glossed)
+    for result in linked:
+        if _depth(result.rule) > MAX_DEPTH:
+            raise InputError(
+                f"The rule on line {result.line} nests its conditions more than {MAX_DEPTH} deep."
+            )
+    overlong = [
+        f"The sentence on line {p.body.span.line} has over {MAX_SENTENCE_WORDS} words, and was not split."
+        for p in outline.provisions
+        if len(p.body.text.split()) > MAX_SENTENCE_WORDS
+    ]
+    return Rulebook(linked, tuple(unread), warnings=(*outline.document.warnings, *overlong))
+
+
+def _depth(node: Node) -> int:
+    return 1 + max(map(_depth, node.children)) if isinstance(node, Group) else 1
 
 
 def _passages(provision: Provision) -> list[Passage]:
@@ -70,7 +86,7 @@ class _Builder:
         placed = [self.structure.placements[p] for p in members if p in self.used]
         pointers = [part for p in members for part in p.body.walk() if part.cue == "pointer"]
         listed = any(
-            p.form == "criteria" or p is not anchor and not self.structure.placements[p].negated
+            p.form == "criteria" or (p is not anchor and not self.structure.placements[p].negated)
             for p in self.used.intersection(members)
         )
         if pointers and not listed:
@@ -92,23 +108,19 @@ class _Builder:
             tuple(dict.fromkeys(warning for p in members if p in self.used for warning in _discretion(p))),
         )
 
-    def node(self, candidate: Candidate, depth: int = 0) -> Node | None:
+    def node(self, candidate: Candidate) -> Node | None:
         choice = self.structure.choices[candidate]
         if choice.type == "optional":
             return None
         node: Node
-        if choice.type == "required" or not candidate.parts or depth >= MAX_DEPTH:
+        if choice.type == "required" or not candidate.parts:
             if not candidate.text:
                 return None
             node = self.condition(
                 candidate, candidate.cue == "citation" or not content(candidate.statement), choice.doubt
             )
         else:
-            children = [
-                child
-                for part in candidate.parts
-                if (child := self.node(part, depth + (len(candidate.parts) > 1))) is not None
-            ]
+            children = [child for part in candidate.parts if (child := self.node(part)) is not None]
             if not children:
                 return None
             if candidate.k is not None and candidate.k < len(children):
@@ -154,9 +166,8 @@ def _result_text(anchor: Provision, own: bool) -> str:
     unnamed = anchor.form == "criteria" or not anchor.head
     if own:
         unnamed = unnamed or is_bare_demand(anchor)
-        unnamed = (
-            unnamed
-            or anchor.form == "statement"
+        unnamed = unnamed or (
+            anchor.form == "statement"
             and any(map(names_criteria, anchor.headings[-1:]))
             and not grants(anchor.head)
         )

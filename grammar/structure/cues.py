@@ -7,7 +7,7 @@ from neurosym.grammar.prose.fragments import names_person
 from neurosym.grammar.structure.placing import place
 from neurosym.grammar.structure.traits import heading_words, is_denial, is_requirement
 from neurosym.grammar.topics import grants, lemmas
-from neurosym.grammar.words import tokenize
+from neurosym.grammar.words import is_plural, tokenize
 
 _OPTIONAL = Choice("optional")
 
@@ -28,20 +28,10 @@ def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None
     for part in body.parts:
         _choose(part, choices, alternatives=excludes and not (demands and provision.form != "criteria"))
         if part.cue == "phrase":
-            wanted = not cued and part is _telling_phrase(provision, phrases)
+            listed_subject = "following" in lemmas(provision.head) and _has_list(part)
+            wanted = listed_subject or (not cued and part is _telling_phrase(provision, phrases))
             choices[part] = _by_joiner(part, alternatives=True) if wanted else _OPTIONAL
-        elif part.cue == "main":
-            listed = heading_words(provision) & {"inclusion", "exclusion"}
-            choices[part] = choices[part] if listed and not cued and not grants(provision.head) else _OPTIONAL
-        elif part.cue == "must" and not demands:
-            choices[part] = _OPTIONAL
-        elif (
-            part.cue == "heading"
-            and not demands
-            and not (provision.form == "statement" and grants(provision.head))
-        ):
-            choices[part] = _OPTIONAL
-        elif part.cue == "noun" and (demands or _is_addressee(part, provision)):
+        elif _sets_nothing(part, provision, demands, cued):
             choices[part] = _OPTIONAL
         elif part.cue == "who" and excludes and part.joiner == "and" and len(tokenize(part.text)) == 1:
             # In "students whose fees are paid cannot get it", "students" is whoever applies.
@@ -51,6 +41,24 @@ def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None
         _guard(body, choices)
     else:
         _conjoin(body, choices)
+
+
+def _sets_nothing(part: Candidate, provision: Provision, demands: bool, cued: bool) -> bool:
+    match part.cue:
+        case "main":
+            listed = heading_words(provision) & {"inclusion", "exclusion"}
+            return not listed or cued or grants(provision.head)
+        case "must":
+            return not demands
+        case "heading":
+            return not demands and not (provision.form == "statement" and grants(provision.head))
+        case "noun":
+            return demands or _is_addressee(part, provision)
+    return False
+
+
+def _has_list(candidate: Candidate) -> bool:
+    return any(part.cue == "item" for part in candidate.walk())
 
 
 def _is_addressee(noun: Candidate, provision: Provision) -> bool:
@@ -67,22 +75,10 @@ def _telling_phrase(provision: Provision, phrases: list[Candidate]) -> Candidate
         return None
     if provision.link == "only" and phrases[0].before == "you are":
         return phrases[0]
-    listed = next((phrase for phrase in phrases if any(part.cue == "item" for part in phrase.walk())), None)
+    listed = next((phrase for phrase in phrases if _has_list(phrase)), None)
     found = lemmas(provision.head)
     if listed is not None:
-        decides = found & {
-            "eligible",
-            "qualify",
-            "entitle",
-            "cover",
-            "exempt",
-            "open",
-            "available",
-            "for",
-            "to",
-            "payable",
-        }
-        return listed if decides or is_denial(provision) else None
+        return listed if found & lx.LISTING or is_denial(provision) else None
     if (
         is_denial(provision)
         and found & {"cover", "exclude", "eligible", "pay"}
@@ -123,23 +119,25 @@ def _lists_alternatives(candidate: Candidate) -> bool:
     """With no cue, "you must:" and "if you:" list requirements, and "if you get:" lists alternatives."""
     items = candidate.parts
     stem = tokenize(items[0].before)
-    if not stem or not candidate.statement and candidate.cue == "must":
+    if not stem or (not candidate.statement and candidate.cue == "must"):
         # Nobody has to be both a veteran and a dependant.
         return len(items) > 1 and all(
             names_person(tokenize(item.text)) and item.before == "you are" for item in items
         )
-    if (
-        stem[-1].low in lx.PREPOSITIONS - {"to"} | {"because", "a", "an"}
-        or stem[0].low == "it"
-        and candidate.cue == "phrase"
+    if stem[-1].low in lx.PREPOSITIONS - {"to"} | {"because", "a", "an"} or (
+        stem[0].low == "it" and candidate.cue == "phrase"
     ):
         return True
     if candidate.cue == "must" or {word.low for word in stem} & {"must", "need", "should"}:
         return False
     if not is_clause(stem) or len(stem) < 2 or not candidate.statement:
         return False
-    nouns = [tokenize(item.text)[0] for item in items if item.text]
-    return stem[-1].low not in lx.AUXILIARIES or all(w.low in lx.ARTICLES or w.text.istitle() for w in nouns)
+    if stem[-1].low not in lx.AUXILIARIES:
+        return True
+    # Nobody is both "a student" and "an apprentice", though one can be "over 18" and "resident".
+    firsts = [tokenize(item.text)[0] for item in items if item.text]
+    kinds = [w.low in lx.ARTICLES or w.low.endswith("ing") or is_plural(w.low) for w in firsts]
+    return stem[-1].low in lx.BE and 2 * sum(kinds) > len(kinds)
 
 
 def _conjoin(group: Candidate, choices: dict[Candidate, Choice]) -> None:

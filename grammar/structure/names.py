@@ -9,8 +9,13 @@ from neurosym.grammar import lexicon as lx
 from neurosym.grammar.words import is_person, tokenize
 
 _SILENT = (
-    lx.BE | lx.AUXILIARIES | lx.ARTICLES | lx.PRONOUNS | lx.POSSESSIVES | {"of", "to", "that", "for", "and", "at", "'s", "than", "us", "need"}
-)  # fmt: skip
+    lx.BE
+    | lx.AUXILIARIES
+    | lx.ARTICLES
+    | lx.PRONOUNS
+    | lx.POSSESSIVES
+    | {"of", "to", "that", "for", "and", "at", "'s", "than", "us", "need"}
+)
 _ID_WORDS = 6
 
 

@@ -34,7 +34,7 @@ def select(
     """`kept` are the provisions in which the cues found a condition."""
     conditioned = set(kept)
     candidates = [
-        p for p in provisions if (p in conditioned or traits.pointers(p) and p.head) and p.link != "example"
+        p for p in provisions if (p in conditioned or (traits.pointers(p) and p.head)) and p.link != "example"
     ]
     rules = [p for p in candidates if p in defining or _is_rule(p)]
     if not conditioned.intersection(rules):

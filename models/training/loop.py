@@ -1,7 +1,7 @@
 """The training loop, on Hugging Face Accelerate.
 
-A step's batch and dropout depend only on the seed, the stage and the step's number, so a resumed run ends with
-the same weights as one that was never stopped.
+A step's batch and dropout depend only on the seed, the stage and the step's number, so a resumed run ends
+with the same weights as one that was never stopped.
 """
 
 import json
@@ -80,7 +80,8 @@ class Trainer:
         )
         if saved and saved.stages[: len(self._stages)] != self._stages:
             raise InputError(
-                f"{self.folder} holds a run whose stage {name!r} had other settings or data. Train into another folder."
+                f"{self.folder} holds a run whose stage {name!r} had other settings or data. "
+                "Train into another folder."
             )
         if saved and (saved.stages != self._stages or saved.step == schedule.steps):
             self._restore(saved.weights)

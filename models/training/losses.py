@@ -81,7 +81,7 @@ class Objective(nn.Module):
             provisions = lesson.outline.provisions
             placements = [lesson.gold.placements.get(provision) for provision in provisions]
             used = [p if p and p.role != "optional" else None for p in placements]
-            types = [c and structure.TYPES.index(c.type) for c in choices]
+            types = [structure.TYPES.index(c.type) if c else None for c in choices]
             targets: dict[str, tuple[Tensor, Sequence[int | None]]] = {
                 "type": (
                     logits.types,
@@ -91,9 +91,9 @@ class Objective(nn.Module):
                     _two_way(logits.negation),
                     [c.negated if c and c.type != "optional" else None for c in choices],
                 ),
-                "role": (logits.roles, [p and structure.ROLES.index(p.role) for p in placements]),
-                "denial": (_two_way(logits.denial), [p and p.negated for p in used]),
-                "parent": (logits.parents, [p and provisions.index(p.anchors[0]) for p in used]),
+                "role": (logits.roles, [structure.ROLES.index(p.role) if p else None for p in placements]),
+                "denial": (_two_way(logits.denial), [p.negated if p else None for p in used]),
+                "parent": (logits.parents, [provisions.index(p.anchors[0]) if p else None for p in used]),
             }
             for name, (scores, gold) in targets.items():
                 rows[name].append((scores, _targets(gold, scores.device)))

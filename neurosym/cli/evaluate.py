@@ -29,7 +29,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     parser.add_argument(
         "--validation",
         action="store_true",
-        help="of a ShARC training file, take the fifth that training leaves out, and add irrelevant questions",
+        help="of a ShARC training file, take the validation fifth and add irrelevant questions",
     )
     parser.add_argument(
         "--without-shortcuts",

@@ -8,3 +8,5 @@ MAX_TREE_NODES = 100_000
 MAX_SCENARIO_CHARACTERS = 100_000
 MAX_QUESTION_CHARACTERS = 1_000
 MAX_TURNS = 200
+# A longer sentence is kept whole, with a warning: splitting it would take quadratic time.
+MAX_SENTENCE_WORDS = 400

@@ -59,7 +59,7 @@ class Evidence:
     """The states of a result's conditions, and what they were read from."""
 
     states: Mapping[str, State]
-    # By condition id, the pair that decided its state, and whether its hypothesis is the condition's opposite.
+    # By condition id, the pair that decided its state, and whether the hypothesis is its opposite.
     pairs: Mapping[str, tuple[Pair, bool]]
     # The yes or no of each follow-up turn that matched no condition.
     unmatched: tuple[bool, ...] = ()

@@ -8,7 +8,7 @@ from random import Random
 from neurosym.core.outline import Candidate, Choice, Outline, Placement, Provision, Structure
 from neurosym.core.rulebook import Condition, Group, Node
 from neurosym.datasets.sharc import Branch, Tree
-from neurosym.grammar.statements import from_question
+from neurosym.grammar.follow_ups import from_question
 from neurosym.grammar.topics import content
 from neurosym.history import opposed
 
@@ -64,7 +64,7 @@ def from_rule(rule: Node) -> Gold:
     wording: dict[str, str] = {}
 
     def holds(node: Node, values: dict[str, bool], rng: Random, chance: float) -> bool:
-        if isinstance(node, Condition) or node.id and node is not rule:
+        if isinstance(node, Condition) or (node.id and node is not rule):
             wording[node.id or ""] = node.statement if isinstance(node, Condition) else node.text
             return values.setdefault(node.id or "", rng.random() < chance)
         met = [holds(child, values, rng, chance) for child in node.children]
@@ -243,8 +243,7 @@ def labels(outline: Outline, prior: Structure, alignments: Sequence[Alignment], 
             kept = sum(part in alignment.structure.choices for part in candidate.parts)
             if (
                 choice.type == "required"
-                or alignment.exact
-                and kept > 1
+                or (alignment.exact and kept > 1)
                 or prior.choices[candidate].type in ("optional", "required")
                 or len(candidate.parts) == 1
             ):

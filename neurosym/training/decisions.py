@@ -12,8 +12,9 @@ from neurosym.core.rulebook import Condition, Node, Rulebook, conditions, negate
 from neurosym.datasets.condnli import CondNli
 from neurosym.decode import fact_states
 from neurosym.facts import resolve_facts
-from neurosym.grammar.questions import find_person, match_results
-from neurosym.grammar.statements import from_question
+from neurosym.grammar.follow_ups import from_question
+from neurosym.grammar.persons import find_person
+from neurosym.grammar.questions import match_results
 from neurosym.grammar.structure.assembly import assemble
 from neurosym.grammar.topics import likeness
 from neurosym.interpret import Goal, find_goal, pose

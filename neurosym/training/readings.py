@@ -13,9 +13,10 @@ from neurosym.core.rulebook import Group, Result, Rulebook, conditions, walk
 from neurosym.datasets.generated import Generated
 from neurosym.datasets.sharc import Tree
 from neurosym.grammar.files import parse_document, read_text
+from neurosym.grammar.persons import find_person
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.prose.outline import outline
-from neurosym.grammar.questions import find_person, match_results, match_unread
+from neurosym.grammar.questions import match_results, match_unread
 from neurosym.grammar.rules_file import is_rules, parse_rules
 from neurosym.grammar.structure.assembly import assemble
 from neurosym.grammar.structure.cues import choose

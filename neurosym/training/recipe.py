@@ -106,7 +106,7 @@ def _check_keys(table: Any, kinds: dict[str, type], where: str) -> None:
         if type(value) is not kinds[key] and (type(value), kinds[key]) != (int, float):
             raise ValueError(f"in {where}, {key} cannot be {value!r}")
         may_be_zero = key in ("seed", "circuit", "consistency", "weight_decay")
-        if kinds[key] in (int, float) and not (0 < value < float("inf") or may_be_zero and value == 0):
+        if kinds[key] in (int, float) and not (0 < value < float("inf") or (may_be_zero and value == 0)):
             raise ValueError(f"in {where}, {key} must be above 0")
 
 

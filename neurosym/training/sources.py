@@ -65,7 +65,7 @@ def _lessons(data: Data, split: Split, seed: int, limit: int | None, model: TRea
 
 
 def examples(data: Data, split: Split, seed: int, count: int, plain: bool = False) -> list[Example]:
-    """ShARC gets irrelevant questions and loses its shortcuts, unless `plain`. Files are split by rule text."""
+    """Split by rule text. Unless `plain`, ShARC gets irrelevant questions and loses its shortcuts."""
     if data.path is None:
         return [generated.example for generated in nested.generate(count, seed, split)]
     if data.source == "cases":

@@ -11,7 +11,8 @@ from neurosym.core.person import Person
 from neurosym.datasets import pairs
 from neurosym.datasets.condnli import read_multinli
 from neurosym.datasets.entries import Split
-from neurosym.grammar.statements import about, affirm, from_question
+from neurosym.grammar.follow_ups import from_question
+from neurosym.grammar.statements import about, affirm
 from neurosym.history import yes_or_no
 
 # The grammar leaves a conjunction unsplit where it is unsure, so some statements have two halves.

@@ -2,10 +2,14 @@ import pytest
 
 from neurosym.core.person import Person
 from neurosym.core.rulebook import Rulebook
-from neurosym.grammar.questions import find_person, match_results
+from neurosym.grammar.persons import find_person
+from neurosym.grammar.questions import match_results
 from neurosym.grammar.scenarios import WINDOW_WORDS, sentences, windows
 
-RULES = "## Bus pass\n\nYou get a bus pass if you are blind.\n\n## Heating grant\n\nYou can get the grant if you rent."
+RULES = (
+    "## Bus pass\n\nYou get a bus pass if you are blind.\n\n"
+    "## Heating grant\n\nYou can get the grant if you rent."
+)
 
 
 @pytest.mark.parametrize(

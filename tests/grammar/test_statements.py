@@ -1,8 +1,9 @@
 import pytest
 
 from neurosym.core.person import Person
+from neurosym.grammar.follow_ups import as_question, from_question
 from neurosym.grammar.plain import asks_opposite, simple_question
-from neurosym.grammar.statements import about, affirm, as_question, from_question
+from neurosym.grammar.statements import about, affirm
 
 DAD = Person("Dad", "his", frozenset({"dad", "he"}))
 

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from neurosym import InputError
 from neurosym.core.rulebook import Condition, conditions
 from neurosym.grammar.rules_file import parse_rules, write_rules
 from neurosym.grammar.statements import YOU, about
@@ -54,10 +55,9 @@ def test_discretion_is_warned_of(read_by_cues):
 
 
 def test_any_jumble_of_cue_words_is_read_without_error(read_by_cues):
-    words = """you if unless and or , ; : . not must to be are have either who get can the a staff following of one
-        all ( ) - except only when provided that means your for with \n\n \n- \n(a) over 65 ? it is eligible" \n#""".split(
-        " "
-    )
+    cues = """you if unless and or , ; : . not must to be are have either who get can the a staff following
+        of one all ( ) - except only when provided that means your for with over 65 ? it is eligible"""
+    words = [*cues.split(), '"', "\n\n", "\n-", "\n(a)", "\n#"]
     rng = Random(0)
     for _ in range(400):
         text = "You " + " ".join(rng.choices(words, k=rng.randrange(1, 30)))
@@ -65,3 +65,10 @@ def test_any_jumble_of_cue_words_is_read_without_error(read_by_cues):
         assert all(about(c.statement, YOU) for result in rulebook.results for c in conditions(result.rule))
         if rulebook.results:
             assert parse_rules(write_rules(rulebook)).results == rulebook.results, text
+
+
+def test_size_and_nesting_are_never_cut_silently(read_by_cues):
+    assert "over 400 words" in read_by_cues("You get it if you rent" + " and you work" * 200).warnings[0]
+    items = "".join(f"{'  ' * n}- you own item{n} and none of these apply:\n" for n in range(60))
+    with pytest.raises(InputError, match="more than 100 deep"):
+        read_by_cues(f"You can get it if:\n{items}{'  ' * 60}- you rent")

@@ -6,7 +6,11 @@ import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CHATTER = " ".join(f"On day {n} the weather was fine and the market was busy." for n in range(25))
-TWO_PARTS = "To join you must meet both parts.\n\nPart 1. At least two of:\n- you can swim\n- you can row\n- you can sail\n\nPart 2. At least one of:\n- you own a boat\n- you own a kayak"
+TWO_PARTS = (
+    "To get a locker you must meet both parts.\n\n"
+    "Part 1. At least two of:\n- you can swim\n- you can row\n- you can sail\n\n"
+    "Part 2. At least one of:\n- you own a boat\n- you own a kayak"
+)
 TRAPS = {
     "unless scope": (
         "You get a locker unless you have a desk and work from home.",
@@ -50,7 +54,7 @@ TRAPS = {
     "unreadable": ("Locker eligibility:\n- See Schedule 2", "I am 30.", "inquire"),
     "late fact": ("You get a locker if you are a nurse.", f"{CHATTER} I am a nurse.", "yes"),
     "two counts": (
-        TWO_PARTS.replace("join", "get a locker"),
+        TWO_PARTS,
         "I can swim and I can row. I own neither a boat nor a kayak.",
         "no",
     ),

@@ -17,10 +17,11 @@ def test_a_rules_file_with_facts_and_a_question_loads_neither_torch_nor_spacy():
 import sys, neurosym
 ask = neurosym.Reasoner.load().ask
 questions = ["", "Do I have to pay?", "Am I exempt?", "When does the library open its garden?"]
-print([ask({TOLL!r}, q, facts={{"bus": True}}).decision for q in questions], sorted({{"torch", "spacy"}} & set(sys.modules)))
+print([ask({TOLL!r}, q, facts={{"bus": True}}).decision for q in questions])
+print(sorted({{"torch", "spacy"}} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "['yes', 'no', 'yes', 'irrelevant'] []"
+    assert done.stdout.strip() == "['yes', 'no', 'yes', 'irrelevant']\n[]"
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,11 @@ train = ["entailment", "structure", "reasoner"]
 steps = 9
 batch_size = 2
 checkpoint_every = 3
-data = [{{ source = "cases", path = "cases.jsonl" }}, {{ source = "formulas", count = 10 }}, {{ source = "condnli", count = 10 }}]
+data = [
+    {{ source = "cases", path = "cases.jsonl" }},
+    {{ source = "formulas", count = 10 }},
+    {{ source = "condnli", count = 10 }},
+]
 [[calibration]]
 source = "cases"
 path = "cases.jsonl"
