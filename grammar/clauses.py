@@ -65,6 +65,12 @@ def _is_finite(words: Words, i: int) -> bool:
         return not is_plural(before) and (
             classes(low) == {"VERB"}
             or is_person(before)
+            or (
+                lemma(low) in lx.RESULT_VERBS
+                and i <= 3
+                and words[0].low in lx.DETERMINERS
+                and following != ""
+            )
             or (following != "" and (following in _OBJECT_OPENERS or is_number(following)))
         )
     if "VBD" in forms:

@@ -43,6 +43,7 @@ NUMBERS = {
     "ten": 10, "eleven": 11, "twelve": 12,
 }  # fmt: skip
 COMPARATIVES = _words("over under above below at aged less more fewer older younger between up no exactly")
+BOUNDS = _words("above over more older higher later below less lower younger earlier equivalent")
 ABBREVIATIONS = _words("no. nos. para. sec. art. reg. approx. incl. etc. vs. dept. max. min. hrs. yrs. cf.")
 
 # Verbs that are read as verbs even though they are nouns too.
@@ -175,7 +176,7 @@ RELATIONS = {
 
 # A head with one of these grants or denies something.
 GRANTING = _words(
-    """eligible eligibility qualify entitle entitled entitlement get receive claim ineligible exempt cover
+    """allocate eligible eligibility qualify entitle entitled entitlement get receive claim ineligible exempt cover
     covered award grant approve accept admit enrol enroll recruit included exclude join participate
     available open payable offer allow permit reimburse refund benefit disqualify bar liable due issue
     charge give lend free compensate"""
@@ -201,7 +202,7 @@ GENERAL = (
     )
 )
 # A head with one of these lists what it applies to.
-LISTING = _words("eligible qualify entitle cover exempt open available for to payable on like example")
+LISTING = _words("eligible qualify entitle cover exempt open available for to payable on like example need")
 CRITERIA_HEADINGS = _words(
     """eligibility eligible ineligible ineligibility criteria criterion requirement qualify qualification
     inclusion exclusion exclude condition entitlement entitled prerequisite restriction exception exempt

@@ -13,6 +13,7 @@ _ROLES = (lx.ADDRESSEES - lx.BODIES) | {"student", "tenant", "veteran", "driver"
 _POSSESSIVES = dict.fromkeys(("he", "him", "his", "man", "male"), "his") | dict.fromkeys(
     ("she", "her", "woman", "female"), "her"
 )
+_SYNONYMS = {"father": {"dad"}, "mother": {"mum", "mom"}}
 # Whom a scenario is about shows in its first sentences.
 _OPENING = 40
 
@@ -27,6 +28,15 @@ def find_person(question: str, scenario: str, rulebook: Rulebook) -> Person:
         own = not subject or (_lows(asked) & _FIRST_PERSON and subject[-1].low not in _ROLES)
         return Person() if own else _third_person(subject, told)
     first, noun = subject[0].low, subject[-1].low
+    # In "Will Acme pay my fees?", the name is of whoever decides.
+    if (
+        speaks
+        and len(subject) == 1
+        and _is_name(subject[0])
+        and _lows(asked) & {"my", "me"}
+        and noun not in _RELATIVES
+    ):
+        return Person()
     # Rules about "your child" are addressed to the parent.
     if first in {"my", "our"} and any(f"your {noun}" in result.text.lower() for result in rulebook.results):
         return Person()
@@ -113,6 +123,13 @@ def _third_person(subject: Words, told: Words) -> Person:
                 subject = opening
             elif is_pronoun or possessive != "their":
                 return Person(pronoun.title(), possessive, frozenset(names))
+    elif noun not in _lows(told) and (
+        same := next((w for w in told if w.low in _SYNONYMS.get(noun, ())), None)
+    ):
+        subject = [same]
+        names.add(same.low)
+    elif noun not in _lows(told) and pronoun in _lows(told):
+        return Person(pronoun.title(), possessive, frozenset(names))
     generic = subject[-1].low in _ROLES and subject[0].low not in {"my", "our"}
     called = f"The {subject[-1].low}" if generic else spell(subject)
     return Person(called[0].upper() + called[1:], possessive, frozenset(names))

@@ -6,7 +6,21 @@ from functools import lru_cache
 from neurosym.grammar import lexicon as lx
 
 _DEPENDENT = frozenset(
-    {"because", "although", "but", "since", "so", "if", "unless", "who", "which", "even", "regardless", "("}
+    {
+        "because",
+        "although",
+        "but",
+        "since",
+        "so",
+        "if",
+        "unless",
+        "who",
+        "which",
+        "that",
+        "even",
+        "regardless",
+        "(",
+    }
 )
 # After these, "no" and "not" deny nothing: "no more than", "at no cost".
 _IDIOMS = frozenset({"more", "less", "later", "fewer", "only", "matter", "cost", "extra"})
@@ -33,10 +47,10 @@ def is_negative(text: str) -> bool:
             words = words[:i]
             break
     negations = denials = False
-    for before, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
-        negations |= (
-            word in lx.NEGATIONS and following not in _IDIOMS and not (before == "or" and not following)
-        )
+    padded = ["", *words, "", ""]
+    for before, word, following, then in zip(padded, words, padded[2:], padded[3:], strict=False):
+        idiom = following in _IDIOMS or then == "than" or (before == "or" and not following)
+        negations |= word in lx.NEGATIONS and not idiom
         denials |= bool(_bases(word) & lx.DENYING) or (word == "free" and following == "from")
     return negations != denials
 

@@ -21,11 +21,16 @@ def asks_for_span(question: str) -> bool:
     return bool(lows) and lows[0] in lx.QUESTION_WORDS | {"by"}
 
 
+def _asked(question: str, person: Person) -> frozenset[str]:
+    """The words that say what a question is about, as against whom."""
+    return topic(question) - content(" ".join([person.subject, *sorted(person.names)]))
+
+
 def match_results(
     question: str, person: Person, history: Sequence[Turn], results: Sequence[Result]
 ) -> list[Match]:
     """Best first."""
-    asked = topic(question) - content(person.subject)
+    asked = _asked(question, person)
     everything = frozenset().union(*(_vocabulary(result)[3] for result in results))
     matches = [_match(question, asked, history, result, everything) for result in results]
     return sorted(matches, key=lambda match: -match.score)
@@ -33,7 +38,7 @@ def match_results(
 
 def match_unread(case: Case, rulebook: Rulebook, person: Person) -> Match | None:
     """A passage that bears on the question but is no rule that could be read, as one opaque condition."""
-    asked = topic(case.question) - content(person.subject)
+    asked = _asked(case.question, person)
     words = asked.union(*(content(turn.question) for turn in case.history))
     passage = max(rulebook.unread, key=lambda passage: len(words & content(passage.text)), default=None)
     if passage is None:
@@ -58,7 +63,7 @@ def match_unread(case: Case, rulebook: Rulebook, person: Person) -> Match | None
 def _result_words(text: str, headings: str, statements: tuple[str, ...]) -> tuple[frozenset[str], ...]:
     sections = headings.split(" > ")[1:]
     nearest = next((content(heading) for heading in reversed(sections) if topic(heading)), frozenset())
-    own = content(text) | nearest
+    own = content(text.partition(" (")[0]) | nearest
     around = content(headings)
     within = frozenset().union(*map(content, statements))
     return own, around, within, own | around | within
@@ -98,10 +103,10 @@ def _match(
         1.0 * coverage[0]
         + 1.2 * coverage[1]
         + 0.5 * coverage[2]
-        + 0.5 * recalled
+        + 0.8 * recalled
         + 0.15 * min(len(verbs), 2)
-        + 0.3 * stated
-        + 0.35 * headed
+        + 0.5 * stated
+        + 0.45 * headed
         + 0.5 * size
         + 0.5 * answered
         + 0.4 * exempting
@@ -134,4 +139,4 @@ def _match(
     )
     listed = "; ".join(c.text for c in leaves[:6])
     passage = " ".join(f"{result.topic}. {result.text}. {listed}".lstrip(". ").split()[:60])
-    return Match(result, passage, question, score, relevant, negated, features)
+    return Match(result, passage, question, score, relevant, negated, features, not asked or coverage[1] == 1)

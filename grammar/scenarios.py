@@ -7,7 +7,7 @@ from neurosym.core.person import Person
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause
 from neurosym.grammar.topics import lemmas
-from neurosym.grammar.words import Words, lemma, phrase_at, split_sentences, tokenize, verb_forms
+from neurosym.grammar.words import Words, lemma, low_at, phrase_at, split_sentences, tokenize, verb_forms
 
 # NLI models were trained on a sentence or two, and miss facts in much longer premises.
 WINDOW_WORDS = 60
@@ -81,7 +81,7 @@ def windows(parts: list[str]) -> list[str]:
 def _clauses(scenario: str, person: Person) -> tuple[_Clause, ...]:
     clauses: list[_Clause] = []
     other = False
-    for line in _lines(scenario):
+    for line in map(_answered, _lines(scenario)):
         for sentence in split_sentences(tokenize(line)):
             parts = _split(sentence)
             for part in parts:
@@ -95,6 +95,18 @@ def _clauses(scenario: str, person: Person) -> tuple[_Clause, ...]:
                 closes = part is parts[-1] or len(sentence) > WINDOW_WORDS
                 clauses.append(_Clause(line[part[0].start : part[-1].end], closes, hedged, former, other))
     return tuple(clauses)
+
+
+def _answered(line: str) -> str:
+    """A form's "Smoker? N" is an answer, not a question."""
+    words = tokenize(line)
+    for i in range(len(words) - 2, -1, -1):
+        answer = words[i + 1]
+        alone = low_at(words, i + 2) in {"", ".", ",", ";"} or words[i + 2].text.istitle()
+        if words[i].low in {"?", ":"} and answer.low.rstrip(".") in {"y", "n", "yes", "no"} and alone:
+            said = ("Yes" if answer.low[0] == "y" else "No") + "." * answer.low.endswith(".")
+            line = f"{line[: words[i].start]}: {said}{line[answer.end :]}"
+    return line
 
 
 def _lines(scenario: str) -> list[str]:

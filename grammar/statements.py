@@ -153,6 +153,7 @@ def _without_asides(words: Words) -> Words:
             words, i, lx.ASIDES
         )
         explains = lows[0] == "-" and len(words) - i > 3 and not words[i + 1].low[0].isdigit()
+        explains = explains and sum(word.low == "-" for word in words) == 1
         if len(kept) > 2 and (concedes or explains or lows == ["for", "example"]):
             break
         kept.append(words[i])

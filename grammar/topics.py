@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.words import is_number, is_person, lemma, tokenize
+from neurosym.grammar.words import classes, is_number, is_person, lemma, tokenize
 
 _GRAMMAR_WORDS = (
     lx.BE | lx.AUXILIARIES | lx.PRONOUNS | lx.DETERMINERS | lx.RELATIVES | lx.PREPOSITIONS | lx.ADVERBS
@@ -57,6 +57,7 @@ def topic(text: str) -> frozenset[str]:
         if not {low, lemma(low), lemma(low, "NOUN")} & lx.GENERAL
         and not is_person(low, lx.ADDRESSEES)
         and not is_number(low)
+        and classes(low) != {"ADV"}
     )
 
 
@@ -72,7 +73,12 @@ def grants(text: str) -> bool:
     found = lemmas(text)
     advises = found & {"contact", "call", "email", "ask", "write", "find", "see", "include"}
     able = bool(found & {"can", "may", "able"} and not advises and ("be" not in found or "you" in found))
-    return able or bool(found & (lx.GRANTING | lx.DENYING | {"pay", "apply"}))
+    return (
+        able
+        or bool(found & (lx.GRANTING | lx.DENYING | {"pay", "apply"}))
+        or found >= {"may", "need"}
+        or found >= {"might", "need"}
+    )
 
 
 def term(text: str) -> frozenset[str]:

@@ -101,10 +101,11 @@ class TReasoner(nn.Module):
     @torch.no_grad()
     def weigh(self, matches: Sequence[Match]) -> list[tuple[float, float]]:
         """For each match, the probabilities that it is relevant and that the question asks its opposite."""
-        if "relevance" not in self.config.trained:
+        if "relevance" not in self.config.trained or not matches:
             return [(0.97 if m.relevant else 0.15, 0.99 if m.negated else 0.01) for m in matches]
         embeddings = self.entailment.read([(match.passage, match.question) for match in matches])[1]
-        return [(a, b) for a, b in self.relevance(matches, embeddings).sigmoid().tolist()]
+        chances = self.relevance(matches, embeddings).sigmoid().tolist()
+        return [(max(a, 0.95 * match.plain), b) for match, (a, b) in zip(matches, chances, strict=True)]
 
     def forward(
         self,

@@ -8,6 +8,7 @@ from neurosym.core.case import Case
 from neurosym.core.person import Person
 from neurosym.core.reading import Evidence, Judge, Pair, State, Thresholds
 from neurosym.core.rulebook import Condition, Group, Result, walk
+from neurosym.core.units import DATE
 from neurosym.grammar.quantities import measure
 from neurosym.grammar.scenarios import sentences, windows
 from neurosym.grammar.statements import about, affirm
@@ -61,7 +62,8 @@ def gather(
                     "arithmetic",
                     found.evidence,
                 )
-            if not found.defer:
+            # "Never smoked" settles a limit on smoking, but only a date settles a limit on one.
+            if not found.defer or leaf.limit.unit == DATE:
                 continue
         queries.append(_Query(leaf.id, *affirm(statement), sentences(scenario, statement, person)))
     read, pairs = _entail(queries, judge, thresholds)

@@ -17,7 +17,7 @@ from neurosym.grammar.topics import content, lemmas, likeness
 from neurosym.grammar.words import tokenize
 
 # The least agreement, of words and of the model's entailment, at which a question is about a condition.
-_MATCH = 0.42
+_MATCH = 0.3
 _CANDIDATES = 3
 _LACKING = frozenset({"fail", "without", "lack", "unable", "outside", "refuse"})
 
@@ -132,15 +132,16 @@ def _is_about(statement: str, leaf: Condition, best: bool, said: bool) -> bool:
             or _same_bounds(asked, leaf.limit)
             or opposed(statement, leaf.statement)
         )
-    # A no to "A or B?" is a no to each, and a yes to "A and B?" a yes to each.
-    words = content(leaf.text)
-    joiner = "and" if said else "or"
-    return (
-        bool(words)
-        and words <= content(statement)
-        and joiner in lemmas(statement)
-        and ("or" not in lemmas(statement) or not said)
+    # A no to "A or B?" is a no to each, a yes to "A and B?" a yes to each, and a no to "A?" a no to "A and B".
+    words, asked_words = content(leaf.text), content(statement)
+    if words and words <= asked_words and said != ("or" in lemmas(statement)):
+        return True
+    part = (
+        len(asked_words) > 1
+        and asked_words < content(leaf.statement)
+        and not opposed(statement, leaf.statement)
     )
+    return not said and part and "or" not in lemmas(leaf.statement)
 
 
 def _same_bounds(first: Limit, second: Limit) -> bool:

@@ -13,7 +13,7 @@ from neurosym.grammar.clauses import (
     verb_group_end,
 )
 from neurosym.grammar.prose.ellipsis import phrase_prefix, predicate_prefix
-from neurosym.grammar.words import Word, Words, borrow, trim, verb_forms
+from neurosym.grammar.words import Word, Words, borrow, is_number, trim, verb_forms
 
 Kind = Literal["CLAUSE", "VERB", "PHRASE"]
 
@@ -132,8 +132,23 @@ def _is_one_expression(before: Word, piece: _Piece, right: Words) -> bool:
     """Such as "his or her", or the name in "the Health and Safety Act"."""
     if (before.low, right[0].low) in {("his", "her"), ("he", "she"), ("him", "her")}:
         return True
+    # "Level 7 or above", and "you are in or have left care", whose left side waits for the right's end.
+    if piece.conjunction == "or" and (
+        (right[0].low in lx.BOUNDS and not _opens_amount(right))
+        or before.low in {"in", "of", "to", "for", "with"}
+    ):
+        return True
     named = len(right) > 1 and all(word.text.istitle() for word in (before, *right[:2]))
     return named and piece.conjunction == "and" and not piece.mark and not is_clause(right)
+
+
+def _opens_amount(words: Words) -> bool:
+    return len(words) > 1 and (
+        is_number(words[1].low)
+        or words[1].low in lx.DETERMINERS - {"that"}
+        or words[1].low == "than"
+        or words[1].text.istitle()
+    )
 
 
 def _nearest_verb(left: Words) -> int | None:

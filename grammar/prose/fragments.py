@@ -107,6 +107,12 @@ class NounPhrase:
         words = [word for word in self.core if word.low not in _NOT_MODIFIERS]
         # The age in "children under 12" says all that "children" does.
         aged = any(word.fixed and is_number(word.low) for word in self.modifier[:6])
+        if (
+            self.modifier
+            and len(words) == 1
+            and lemma(words[0].low, "NOUN") in {"business", "company", "family"}
+        ):
+            return False
         if not self.person or (
             aged and len(words) == 1 and lemma(words[0].low, "NOUN") in {"child", "adult", "senior"}
         ):
@@ -191,10 +197,11 @@ def _noun_phrase(words: Words) -> NounPhrase:
         or (rest[0].fixed and phrase_at(rest, 0, lx.ASIDES))
     ):
         return NounPhrase(core, [], person)
-    noun = core[-1].text.lower() if core[-1].text.istitle() else core[-1].text
-    subject = "you" if person else f"the {noun}"
-    be = "are" if person or is_plural(core[-1].low) else "is"
     first = rest[0].low
+    # The question is about one of the "orders over $75", though a relative clause needs its plural.
+    noun = core[-1].low if first in lx.RELATIVES or first == "with" else lemma(core[-1].low, "NOUN")
+    subject = "you" if person else f"the {noun}"
+    be = "are" if person else "was" if "VBN" in verb_forms(first) else "is"
     if first == "whose":
         modifier = borrow("your" if person else "its") + rest[1:]
     elif first in lx.RELATIVES:

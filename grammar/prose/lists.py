@@ -37,7 +37,7 @@ def nest(document: Document) -> list[Entry]:
         lone = block.text.lower().strip(" .,;:-()")
         if lone in {"or", "and"} and entries:
             (open_items[-1][1] if open_items else entries[-1]).conjunction = lone
-        elif block.kind == "item":
+        elif block.kind == "item" and (open_items or not _is_lead_in(document, index)):
             while open_items and open_items[-1][0] >= block.depth:
                 open_items.pop()
             if not entries:
@@ -54,6 +54,13 @@ def nest(document: Document) -> list[Entry]:
             entries.append(Entry(index))
             open_items = []
     return entries
+
+
+def _is_lead_in(document: Document, index: int) -> bool:
+    """An indented line such as "We do not pay for", before lettered items, can pass for an item itself."""
+    block, following = document.blocks[index], document.blocks[index + 1 : index + 2]
+    dangling = block.text.lower().rstrip(":").rpartition(" ")[2] in lx.PREPOSITIONS | {"if", "must", "unless"}
+    return dangling and not block.label and any(b.label and b.depth == block.depth for b in following)
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def _beneficiary(
         if (
             (before in {"to", "for", "by"} and first.modifier)
             or (phrase[len(first.core) :][:1] and phrase[len(first.core)].low in {"who", "whose"})
-            or (before in {"to", "for", "by"} and is_plural(first.core[-1].low))
+            or (before in {"to", "for", "by"} and any(is_plural(word.low) for word in first.core))
         ):
             if (
                 listing is not None
@@ -162,7 +162,7 @@ def _plural_verb(predicate: Words) -> Words:
 def listed_things(reader: Reader, main: Words, verb: int | None, listing: Listing) -> Candidate:
     """The list after "The following staff are eligible:" or "We do not cover:"."""
     people = verb is not None and find_quantifier(main[:verb]) and any(is_person(w.low) for w in main[:verb])
-    stem = f"it is {main[-1].low}" if main and main[-1].low in lx.PREPOSITIONS else "it is"
+    stem = f"it is {main[-1].low}" if main and main[-1].low in lx.PREPOSITIONS - {"as"} else "it is"
     return reader.clause([], "phrase", Listing(listing.items, borrow("you are" if people else stem)))
 
 

@@ -107,6 +107,7 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
         )
     if (
         verb
+        and verb < 6
         and lemma(main[verb].low) == "require"
         and not names_person(main[:verb])
         and main[0].low not in lx.PRONOUNS
@@ -167,6 +168,11 @@ def _main_has_list(main: Words, conditions: list[Clause]) -> bool:
 
 def _must(words: Words) -> int | None:
     verb = find_verb(words)
+    # "You may need a licence for:" says when one is needed.
+    if low_at(words, verb or 0) in {"may", "might"} and "need" in {
+        word.low for word in words[: (verb or 0) + 3]
+    }:
+        return None
     for i in range(verb or 0, min(len(words), (verb or 0) + 4)):
         if phrase_at(words, i, lx.MUST) or (words[i].low in {"need", "needs"} and i):
             grants = words[i].low == "shall" and any(
@@ -180,7 +186,9 @@ def _stated_demand(main: Words) -> Words | None:
     """What follows "it is required that" or "a further condition is that"."""
     that = next((i for i, word in enumerate(main[:9]) if word.low == "that"), 0)
     said = {lemma(word.low, "NOUN") for word in main[:that]} | {lemma(word.low) for word in main[:that]}
-    demanding = said & {"require", "requirement", "condition", "necessary", "essential"}
+    demanding = (
+        said & {"require", "requirement", "condition", "necessary", "essential"} if "be" in said else set()
+    )
     return main[that + 1 :] if demanding and not said & lx.NEGATIONS and is_clause(main[that + 1 :]) else None
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from lark import Token, Tree
 
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import find_verb, is_clause, skip_adverbs, starts_with_verb
+from neurosym.grammar.clauses import find_verb, is_clause, is_likely_verb, skip_adverbs, starts_with_verb
 from neurosym.grammar.prose.fragments import names_person
 from neurosym.grammar.prose.parser import parse
-from neurosym.grammar.words import Words, borrow, is_person, lemma, phrase_at, trim, verb_forms
+from neurosym.grammar.words import Words, borrow, is_person, lemma, low_at, phrase_at, trim, verb_forms
 
 
 @dataclass(frozen=True)
@@ -145,12 +145,29 @@ def _main_start(words: Words, start: int, tag: str) -> int:
     for i in range(start + 1, len(words)):
         subject = words[i].low in lx.PRONOUNS or words[i].low in lx.DETERMINERS or is_person(words[i].low)
         joined = words[i - 1].low in lx.CONJUNCTIONS.keys() | lx.RELATIVES | lx.DETERMINERS | lx.PREPOSITIONS
+        joined = joined and words[i - 1].text != "A"
         if subject and not joined and not words[i].fixed and _is_consequence(words[i : i + 5]):
             inner = [
                 j for j in range(i + 1, i + 3) if words[j:] and words[j].low in lx.PRONOUNS | lx.POSSESSIVES
             ]
             if not inner:
                 return i
+    if not commas and tag != "PURPOSE":
+        bound = (
+            lx.CONJUNCTIONS.keys()
+            | lx.RELATIVES
+            | lx.PREPOSITIONS
+            | {"if", "when", "because", "while", "where"}
+        )
+        subjects = [
+            i
+            for i in range(start + 2, len(words) - 1)
+            if words[i].low == "you"
+            and words[i - 1].low not in bound
+            and is_likely_verb(low_at(words, skip_adverbs(words, i + 1)))
+        ]
+        if subjects:
+            return subjects[-1]
     return (orders[-1:] or commas[-1:] or [len(words)])[0]
 
 
@@ -246,6 +263,12 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
         lows = [word.low for word in words[i : i + 3]]
         if lows in (["in", "order", "to"], ["before", "you", "can"], ["before", "they", "can"]):
             return "PURPOSE", 3
+        if (
+            lows == ["before", "you", "are"]
+            and low_at(words, i + 3) in {"eligible", "entitled"}
+            and low_at(words, i + 4) == "to"
+        ):
+            return "PURPOSE", 5
         verbs = {lemma(low) for low in lows[1:2]} | (set(lows[2:]) if lows[1:2] == ["be"] else set())
         needed = (
             before in {"needed", "required"}

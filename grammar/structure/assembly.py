@@ -63,6 +63,8 @@ class _Builder:
         self.outline, self.structure = outline, structure
         self.used: set[Provision] = set()
         self.texts: set[str] = set()
+        # A text's title is often no higher a heading than the ones that follow it.
+        self.title = [block.text for block in outline.document.blocks[:1] if block.kind == "heading"]
 
     def result(self, anchor: Provision, members: list[Provision]) -> Result | None:
         parts: dict[str, list[Node]] = {"way": [], "requirement": []}
@@ -104,7 +106,7 @@ class _Builder:
             text,
             _group("all", ways + parts["requirement"]),
             anchor.body.span.line,
-            " > ".join(anchor.headings),
+            " > ".join(dict.fromkeys([*self.title, *anchor.headings])),
             tuple(dict.fromkeys(warning for p in members if p in self.used for warning in _discretion(p))),
         )
 

@@ -5,7 +5,13 @@ from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import is_clause
 from neurosym.grammar.prose.fragments import names_person
 from neurosym.grammar.structure.placing import place
-from neurosym.grammar.structure.traits import heading_words, is_denial, is_requirement
+from neurosym.grammar.structure.traits import (
+    heading_words,
+    is_denial,
+    is_duty_result,
+    is_order,
+    is_requirement,
+)
 from neurosym.grammar.topics import grants, lemmas
 from neurosym.grammar.words import is_plural, tokenize
 
@@ -25,8 +31,10 @@ def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None
     demands, excludes = is_requirement(provision), is_denial(provision)
     cued = any(part.cue in {"if", "noun", "who", "pointer"} for part in body.parts)
     phrases = [part for part in body.parts if part.cue == "phrase"]
+    # Any one thing is enough to rule someone out, or to put a duty on them.
+    triggers = excludes or is_duty_result(provision) or is_order(provision) or "way" in lemmas(provision.head)
     for part in body.parts:
-        _choose(part, choices, alternatives=excludes and not (demands and provision.form != "criteria"))
+        _choose(part, choices, alternatives=triggers and not (demands and provision.form != "criteria"))
         if part.cue == "phrase":
             listed_subject = "following" in lemmas(provision.head) and _has_list(part)
             wanted = listed_subject or (not cued and part is _telling_phrase(provision, phrases))
@@ -51,9 +59,13 @@ def _sets_nothing(part: Candidate, provision: Provision, demands: bool, cued: bo
         case "must":
             return not demands
         case "heading":
+            if len(provision.headings) < 2:
+                return True
             return not demands and not (provision.form == "statement" and grants(provision.head))
         case "noun":
-            return demands or _is_addressee(part, provision)
+            # "Veterans, spouses and children may qualify if they meet the rules below" only sums those up.
+            summary = part.joiner == "or" and has_cue(provision, "pointer")
+            return demands or summary or _is_addressee(part, provision)
     return False
 
 

@@ -97,6 +97,8 @@ def _find(provision: Provision, families: list[Family], last: list[Family]) -> l
     ):
         return last
     families = [f for f in families if f.anchor.form != "definition" and _same_kind(provision, f.anchor)]
+    if traits.under_procedure(provision) and not is_denial(provision) and not is_requirement(provision):
+        families = [family for family in families if traits.under_procedure(family.anchor)]
     deciding = [family for family in families if family.decides]
     if is_denial(provision) and len(deciding) > 1 and _is_general(provision):
         return deciding
@@ -120,8 +122,12 @@ def _by_headings(provision: Provision, families: list[Family]) -> list[Family]:
         and not any(own in f.anchor.headings for f in families)
     )
     named = [family for family in families if topic(own) & family.words]
-    if named and (not opens or topic(own) <= named[-1].words):
+    if named and (not (opens or own.endswith("?")) or is_denial(provision) or topic(own) <= named[-1].words):
         return named[-1:]
+    # A heading such as "Can I convert my policy?" asks about something else.
+    digresses = not is_denial(provision) and (own.endswith("?") or len(topic(own)) > 3)
+    if digresses and not any(own in family.anchor.headings for family in families):
+        return []
     if not families or (opens and provision.link not in {"also", "and", "or"} and not names_criteria(own)):
         return []
     siblings = [

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from neurosym.core.outline import Provision
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import is_clause, starts_with_verb
 from neurosym.grammar.structure import traits
 from neurosym.grammar.topics import grants, lemmas, names_criteria, term, topic
 from neurosym.grammar.words import phrase_at, tokenize
@@ -24,7 +23,7 @@ def definitions(kept: Sequence[Provision]) -> set[Provision]:
         if p.form == "conditional"
         and term(p.head) in cited
         and (topic(p.head) or "exempt" in term(p.head) or len(term(p.head)) > 1)
-        and not _is_order(p)
+        and not traits.is_order(p)
     }
 
 
@@ -43,14 +42,8 @@ def select(
     return _without_teasers(rules)
 
 
-def _is_order(provision: Provision) -> bool:
-    words = tokenize(provision.head)
-    return (
-        not words
-        or words[0].low == "please"
-        or (starts_with_verb(words) and not is_clause(words))
-        or (words[0].low in lx.ADVISING and not is_clause(words))
-    )
+def _has_list(provision: Provision) -> bool:
+    return any(part.cue == "item" for part in provision.body.walk())
 
 
 def _picks_out(provision: Provision) -> bool:
@@ -71,8 +64,12 @@ def _is_rule(provision: Provision) -> bool:
         if provision.form == "purpose":
             return bool(head & traits.DECIDING) or stative or (grants(provision.head) and not procedural)
         also = provision.link in {"also", "and"} and not procedural
-        return traits.under_criteria(provision) or also or (stative and "should" not in head)
-    if _is_order(provision):
+        return (
+            traits.under_criteria(provision)
+            or also
+            or (stative and ("should" not in head or _has_list(provision)))
+        )
+    if not provision.head or traits.is_order(provision):
         return False
     if traits.pointers(provision) and provision.form == "conditional":
         return True
@@ -82,7 +79,13 @@ def _is_rule(provision: Provision) -> bool:
     if traits.is_retraction(provision) or provision.form == "duty":
         return True
     if provision.form == "statement":
-        offered = traits.has_cue(provision, "who", "noun") and head >= {"for", "you"}
+        if provision.body.text.lower().removeprefix("note that ").startswith(("most ", "some ", "many ")):
+            return False
+        offered = (
+            traits.has_cue(provision, "who", "noun")
+            and provision.head.endswith("for you")
+            and not provision.head.startswith(("This", "It"))
+        )
         stands = head & (traits.DECIDING | lx.MODALS | {"we", "you", "be", "not", "cover"}) and not head & {
             "been",
             "last",
@@ -128,7 +131,6 @@ def _without_teasers(rules: list[Provision]) -> list[Provision]:
         opening = detailed is not None and provision.section < detailed.section
         aside = len(provision.headings) < 2 or traits.under_procedure(provision)
         vague = provision.form == "statement" or bool(lemmas(provision.head) & _HEDGES)
-        listed = any(part.cue == "item" for part in provision.body.walk())
-        return opening and aside and vague and not listed and not traits.is_denial(provision)
+        return opening and aside and vague and not _has_list(provision) and not traits.is_denial(provision)
 
     return [provision for provision in rules if not teases(provision)]

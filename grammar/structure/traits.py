@@ -2,10 +2,10 @@
 
 from neurosym.core.outline import Candidate, Provision
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import skip_adverbs
+from neurosym.grammar.clauses import is_clause, skip_adverbs, starts_with_verb
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.topics import grants, lemmas, names_criteria, topic
-from neurosym.grammar.words import lemma, phrase_at, tokenize
+from neurosym.grammar.words import lemma, low_at, phrase_at, tokenize
 
 DECIDING = frozenset({"eligible", "qualify", "entitle", "ineligible", "eligibility", "exempt"})
 
@@ -69,6 +69,13 @@ def is_bare_demand(provision: Provision) -> bool:
 
 def is_requirement(provision: Provision) -> bool:
     return provision.form in {"purpose", "criteria"} or is_bare_demand(provision)
+
+
+def is_order(provision: Provision) -> bool:
+    """ "Tell us if ...", which has no subject."""
+    words = tokenize(provision.head)
+    first = low_at(words, 0)
+    return first == "please" or ((starts_with_verb(words) or first in lx.ADVISING) and not is_clause(words))
 
 
 def is_retraction(provision: Provision) -> bool:

@@ -17,6 +17,8 @@ class Match:
     negated: bool
     # The measures behind the score, each from 0 to 1, for the trained head.
     features: tuple[float, ...]
+    # The question names nothing that the result does not, so no model is needed to say that it is relevant.
+    plain: bool = False
 
 
 MATCH_FEATURES = 14

@@ -73,7 +73,9 @@ class Thresholds:
     contradicted: float = 0.8
 
     def value(self, entailed: float, contradicted: float) -> bool | None:
-        return True if entailed >= self.entailed else False if contradicted >= self.contradicted else None
+        if entailed > contradicted:
+            return True if entailed >= self.entailed else None
+        return False if contradicted >= self.contradicted else None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ FORMAT = 1
 # What each kind of data can teach, and whether it is a file.
 SOURCES: dict[str, tuple[tuple[str, ...], bool]] = {
     "bank": (("states",), False),
+    "scenes": (("states",), False),
     "multinli": (("states",), True),
     "sharc": (("states", "relevance", "decisions"), True),
     "sharc-trees": (("structure", "relevance"), True),

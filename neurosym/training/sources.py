@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from neurosym.cases import read_examples
 from neurosym.core.case import Example
-from neurosym.core.lessons import Lesson
-from neurosym.datasets import condnli, formulas, nested, sharc, shortcuts
+from neurosym.core.lessons import Lesson, StateLesson
+from neurosym.datasets import condnli, formulas, nested, scenes, sharc, shortcuts
 from neurosym.datasets.entries import Split
 from neurosym.grammar.files import read_text
 from neurosym.models.treasoner import TReasoner
@@ -32,6 +32,12 @@ def _lessons(data: Data, split: Split, seed: int, limit: int | None, model: TRea
     match data.source, data.task:
         case "bank", _:
             return states.from_bank(count, seed, split)
+        case "scenes", _:
+            return (
+                StateLesson((p.scenario, p.statement), p.value)
+                for p in scenes.load()
+                if _split_of(p.scenario, 12) == split
+            )
         case "formulas", _:
             return decisions.from_problems(formulas.generate(count, f"{seed} {split}"))
         case "condnli", _:
@@ -88,8 +94,8 @@ def examples(data: Data, split: Split, seed: int, count: int, plain: bool = Fals
     return shortcuts.remove_shortcuts(shortcuts.add_irrelevant(found, share, seed), seed)
 
 
-def _split_of(text: str) -> Split:
-    return "validation" if zlib.crc32(text.encode()) % 5 == 0 else "train"
+def _split_of(text: str, parts: int = 5) -> Split:
+    return "validation" if zlib.crc32(text.encode()) % parts == 0 else "train"
 
 
 def _sample(items: Sequence[T], limit: int | None, seed: int) -> list[T]:
