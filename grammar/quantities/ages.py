@@ -12,6 +12,7 @@ from neurosym.grammar.quantities.claims import SOME_WORDS, Claim
 from neurosym.grammar.quantities.clauses import SELF
 from neurosym.grammar.quantities.conversion import as_date, stated, time_ago
 from neurosym.grammar.quantities.lexicon import PEOPLE, THINGS, sense, stem
+from neurosym.grammar.quantities.likely import is_about
 from neurosym.grammar.quantities.mentions import Mention
 from neurosym.grammar.quantities.target import Target, same_person
 
@@ -154,7 +155,8 @@ def thing_claims(target: Target, found: Sequence[Mention], as_of: date) -> Itera
         else:
             continue
         general = THINGS.get(noun) == noun and THINGS.get(holder) == noun
-        if stem(holder) == stem(noun) or general or (holder == "it" and not mention.is_age):
+        bare = holder == "it" and (not mention.is_age or is_about(mention, [noun]))
+        if stem(holder) == stem(noun) or general or bare:
             yield claim
         elif mention.is_age and (holder not in THINGS or THINGS.get(noun) in (None, THINGS[holder])):
             wording = mention.wording.replace("-", " ")

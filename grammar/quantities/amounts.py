@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
+from itertools import dropwhile, takewhile
 
 from neurosym.core.interval import Interval
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, scale, split_period
@@ -11,7 +12,7 @@ from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.arithmetic import Amount, Measurement, across_working_days, compare, elapsed
 from neurosym.grammar.quantities.claims import ALL_WORDS, NO_WORDS, SOME_WORDS, Claim
 from neurosym.grammar.quantities.clauses import SELF, Story
-from neurosym.grammar.quantities.conversion import as_date, period_nearby
+from neurosym.grammar.quantities.conversion import as_date, period_nearby, time_ago
 from neurosym.grammar.quantities.lexicon import MONEY, PEOPLE, THINGS, is_content, sense, stem
 from neurosym.grammar.quantities.mentions import Mention
 from neurosym.grammar.quantities.target import Target, same_person
@@ -140,13 +141,18 @@ def _wording(mention: Mention, target: Target) -> str:
         words = f"{link} {words}"
     if target.is_recency and not phrase.ago and phrase.unit != DATE:
         return f"{words} ago"
-    return words
+    return words if target.is_recency or target.limit.unit == DATE else words.removesuffix(" ago")
 
 
 def _same_owner(mention: Mention, target: Target) -> bool:
     labelled = mention.previous == ":" and sense(mention.clause.owner) in target.keys  # Children: 4
     if labelled or same_person(mention.clause.owner, target.owner):
         return True
+    # "The school" is nobody's in particular, so it may be that of a child or of a "he" who is never named.
+    if target.before[:1] == ["the"] and target.owner == SELF and not is_currency(target.limit.unit):
+        owner = mention.clause.owner
+        if dimension(target.limit.unit) == "length" and (owner == "person" or PEOPLE.get(owner) == "child"):
+            return True
     # "The doctor signed me off for 6 weeks" is about me too.
     story = mention.story
     objects = [
@@ -181,6 +187,10 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     if kind and wanted and kind != wanted and not {kind, wanted} <= _OWED:
         return None
     words = {*mention.lead, *mention.after}
+    # Arrears of rent, help towards it and an instalment of a loan are not the rent or the loan.
+    apart = {"payment", "repayment", "instalment"} if wanted in _OWED else {"owe", "owes", "towards"}
+    if wanted and apart & words and not apart & {*target.before, *target.after}:
+        return None
     shared = bool(
         lexicon.HOUSEHOLD & words
         or {"we", "our", "us"} & {*mention.lead}
@@ -205,10 +215,17 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     whole = bool({"only", "sole", "total", "income", "alone"} & words)
     if (household and not shared and not _lives_alone(mention.story)) or (benefit and not whole):
         claim = _part(claim, Interval(values.low, None, values.low_strict))
-    elif not household and shared and kind == "income":
+    elif not household and shared and kind == "income" and not _speaks_for_household(mention, target):
         claim = _part(claim, Interval(None, values.high, high_strict=values.high_strict))
     missing = {key for key in keys - mention.senses if MONEY.get(key) != wanted}
     return replace(claim, threshold=SOME_WORDS) if missing else _certain(claim)
+
+
+def _speaks_for_household(mention: Mention, target: Target) -> bool:
+    """Whether "our income" answers a limit on plain "income": nobody else is named who could have a share."""
+    personal = {"own", "personal", "individual", "my"} & {*target.before}
+    others = any(token.word in PEOPLE for token in mention.story.scan.tokens)
+    return target.money == mention.money == "income" and not personal and not others
 
 
 def _lives_alone(story: Story) -> bool:
@@ -261,6 +278,12 @@ def _is_delay(mention: Mention, target: Target) -> bool:
         mention.following in _LATER
         or mention.phrase.form == "relative"
         or mention.wording.startswith("within")
+        # "Within a week of the visit" can be on either side of it.
+        or (
+            mention.following == "before"
+            and target.after[:1] == ["of"]
+            and _names(mention.after, target.after)
+        )
     )
     action = {sense(word) for word in target.before if is_content(word)} & target.keys
     since = {sense(word) for word in mention.after if is_content(word)} - {"later", "afterward", "happen"}
@@ -286,7 +309,8 @@ def gap_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iterato
     acts = [pair for pair in dated if pair[0].senses & action and _same_owner(pair[0], target)]
     events = [pair for pair in dated if pair not in acts]
     if target.anchor or len(events) > 1:
-        events = [pair for pair in events if pair[0].senses & (target.anchor or target.keys)]
+        named = target.after if target.anchor else target.words
+        events = [pair for pair in events if _names(pair[0].lead + pair[0].after, named)]
     if len(acts) != 1 or len(events) != 1:
         return
     ahead = target.after[:1] in (["before"], ["prior to"]) or "notice" in target.after
@@ -298,6 +322,36 @@ def gap_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iterato
     if gap := elapsed(starts, ends, unit):
         amount = replace(start, steps=first.wording).then(gap, unit, f" to {last.wording}")
         yield Claim(acts[0][0], across_working_days(amount, target.limit.unit) or amount, probability=0.93)
+
+
+def _names(said: Sequence[str], asked: Sequence[str]) -> bool:
+    return any(lexicon.related(one, other) for one in said for other in asked)
+
+
+def since_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iterator[Claim]:
+    """The time from an event to today, where the statement has no act: "it is within 14 days of purchase"."""
+    if not target.anchor or target.is_recency or target.after[0] in ("before", "prior to"):
+        return
+    if any(map(is_content, target.before)) or {"was", "were"} & {*target.before}:
+        return
+    event = list(
+        takewhile(is_content, dropwhile(lambda word: not _says_more(word, target.story), target.after))
+    )
+    times = [
+        m for m in found if as_date(m, as_of) or m.phrase.form == "relative" or m.following in _LATER[:3]
+    ]
+    dated = [m for m in times if _names(m.lead, event[-1:]) and _same_owner(m, target)]
+    # Any other time in the scenario may be when "it" was done.
+    if len(dated) != 1 or (len(times) > 1 and "am" not in target.before):
+        return
+    mention = dated[0]
+    amount = None if mention.unreal or mention.negated or mention.future else time_ago(mention, target, as_of)
+    if amount and dimension(amount.unit) != dimension(target.limit.unit):
+        amount = across_working_days(amount, target.limit.unit)
+    if amount:
+        # A second limit describes the event, and has to hold as well.
+        probe = target.story.scan.text if len(target.story.scan.phrases) > 1 else ""
+        yield Claim(mention, amount, probe, SOME_WORDS, probe_only_to_meet=True, probability=0.9)
 
 
 def _same_year(yearless: Interval, other: Interval) -> tuple[Interval, Interval]:

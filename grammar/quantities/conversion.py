@@ -112,7 +112,10 @@ def _duration(mention: Mention, target: Target, as_of: date) -> Amount | None:
         if phrase.form == "window" and mention.previous != "for":
             return None
         starts = lexicon.STARTING | (lexicon.BUYING if "own" in target.keys else frozenset())
-        began = mention.previous == "since" or bool(verbs & starts) or target.denies
+        got = "held" in target.before and any(
+            lexicon.suggests(word, "held") for word in mention.lead[-6:] if word not in lexicon.AUXILIARIES
+        )
+        began = got or mention.previous == "since" or bool(verbs & starts) or target.denies
         return time_ago(mention, target, as_of) if began and target.anchor is None else None
     if phrase.form == "relative" and (target.anchor is None or target.is_recency):
         return None
@@ -122,7 +125,7 @@ def _duration(mention: Mention, target: Target, as_of: date) -> Amount | None:
     if (
         "work" in target.keys
         and target.anchor is None
-        and (target.limit.unit == "hours") != (head == "hours")
+        and (target.limit.unit == "hours") != (head in ("hours", "minutes"))
     ):
         return None
     if not amount.unit and mention.label >= target.keys and ":" in mention.before:

@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import lru_cache
+from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -88,6 +89,9 @@ UNEARNED = _class("unearned")
 LIFE_EVENTS = _class("life_events")
 QUALIFIERS = _class("qualifiers")
 LIGHT = _class("light")
+PLAIN = _class("plain")
+NARROWING = _class("narrowing")
+_PARTICIPLES = _class("participles")
 WEAK_MONEY = _class("weak_money")
 MALE = _class("male")
 FEMALE = _class("female")
@@ -97,6 +101,7 @@ OPPOSITES = [tuple(pair.split(":")) for pair in sorted(_class("opposites"))]
 ACCRUING = frozenset(map(stem, _class("accruing")))
 CHANGES = frozenset(map(stem, _class("changes")))
 STARTING = frozenset(map(stem, _class("starting")))
+ENDING = frozenset(map(stem, _class("ending")))
 MAKING = frozenset(map(stem, _class("making")))
 BUYING = frozenset(map(stem, _class("buying")))
 MISSPELLINGS = {
@@ -117,3 +122,47 @@ def is_content(word: str) -> bool:
 def sense(word: str) -> str:
     """A key that a word shares with its inflections and synonyms."""
     return _SYNONYMS.get(stem(word)) or PEOPLE.get(word) or stem(word)
+
+
+def is_participle(word: str) -> bool:
+    return word in _PARTICIPLES or (word.endswith("ed") and not word.endswith("eed") and len(word) > 3)
+
+
+@lru_cache(maxsize=8192)
+def related(said: str, asked: str) -> bool:
+    """Whether a scenario's word is a statement's word, or a form, a kind or an abbreviation of it.
+
+    >>> related("treated", "treatment"), related("suitcase", "bags"), related("acct", "account")
+    (True, True, True)
+    """
+    if not is_content(said) or not is_content(asked):
+        return False
+    if sense(said) == sense(asked) or (
+        said in THINGS and THINGS[said] == THINGS.get(asked) and _is_kind(asked)
+    ):
+        return True
+    one, other = stem(said), stem(asked)
+    if said in PEOPLE or asked in PEOPLE:
+        return False
+    if len(commonprefix([one, other])) >= max(5, min(len(one), len(other)) - 1):
+        return True
+    letters = iter(asked)
+    clipped = len(said) > 2 and not {*said[1:]} & {*"aeiouy"} and (said[0], said[-1]) == (asked[0], asked[-1])
+    return clipped and all(letter in letters for letter in said)
+
+
+def _is_kind(noun: str) -> bool:
+    return noun.removesuffix("s") in (THINGS[noun], "home", "baggage", "luggage", "vessel", "package")
+
+
+_CUES = {
+    (sense(said), sense(asked))
+    for words, cues in _WORDS["cues"].items()
+    for asked in words.split()
+    for said in cues.split()
+}
+
+
+def suggests(said: str, asked: str) -> bool:
+    """Whether a scenario's word is a sign of a statement's, as "joined" is of "service"."""
+    return (sense(said), sense(asked)) in _CUES

@@ -34,6 +34,7 @@ _EMPTY_VERBS = frozenset(
     map(stem, ("get", "receive", "reach", "attain", "turn", "last", "measure", "fall", "go"))
 )
 _SEXES = ("man", "men", "male", "males", "woman", "women", "female", "females")
+_EITHER_SEX = ({"he", "she"}, {"him", "her"}, {"his", "her"})
 _INDEFINITE = ("a", "an", "any", "no", "one")
 
 
@@ -112,6 +113,11 @@ def _limit_phrase(found: Scan) -> Phrase | None:
     if len(bounds) > 1:
         # "at least 2 falls within 6 months" limits the falls.
         bounds[1:] = [b for b in bounds[1:] if bounds[0].unit != COUNT or found.word(b.first) != "within"]
+    if len(bounds) == 2 and found.word(bounds[0].first) == "within" and found.word(bounds[0].stop) == "of":
+        # In "within a year of a posting of 31 days or more", the second only describes the event.
+        between = {found.word(index) for index in range(bounds[0].stop, bounds[1].first)}
+        if found.word(bounds[1].first - 1) in ("of", "lasting") and not between & lexicon.LINKS:
+            del bounds[1]
     if not bounds and any(phrase.form == "point" and phrase.unit != DATE for phrase in phrases):
         return None
     chosen = bounds or windows
@@ -167,6 +173,8 @@ def _has_alternative(found: Scan, phrase: Phrase) -> bool:
         if token.word != "or" or index in inside:
             continue
         following = found.word(index + 1)
+        if {found.word(index - 1), following} in _EITHER_SEX:
+            continue
         if following in lexicon.COPULAS | lexicon.AUXILIARIES | lexicon.PRONOUNS or index in (
             phrase.stop,
             phrase.first - 1,
@@ -220,7 +228,10 @@ def _about(found: Scan, phrase: Phrase, negation: int | None, names: frozenset[s
         following = found.word(index + 1)
         # "the person you care for" is somebody else, and so is "someone" in "you care for someone".
         own = following not in lexicon.PRONOUNS - {"who"} and following != "being"
+        own &= found.word(index - 2) != "been"  # "has been a member" says what is timed
         if word in lexicon.ROLES and not about and index < phrase.first and own:
+            continue
+        if word == "or" and {found.word(index - 1), following} in _EITHER_SEX:
             continue
         if (is_content(word) and token.kind != "CMP") or word in _TELLING:
             about.append(index)
@@ -322,7 +333,13 @@ def _age_name(found: Scan, phrase: Phrase, about: tuple[int, ...]) -> tuple[list
     )
     things = [word for word in map(found.word, before) if word in THINGS]
     described = any(word in lexicon.DESCRIPTIONS for word in words)
-    if things or (before and not subject and not described) or found.word(0) == "it":
+    owned = (
+        bool(before)
+        and found.word(before[0] - 1) in ("a", "an")
+        and found.word(before[0] - 2) in ("have", "has")
+    )
+    owned &= found.word(phrase.first - 2) in ("that", "which") or phrase.first - 1 in before
+    if things or (before and (owned or not subject) and not described) or found.word(0) == "it":
         noun = things[-1] if things else found.word(before[-1]) if before else "item"
         # "when it was stolen" only says when the age is taken, so it is kept apart from what the thing is.
         name = [*map(found.word, before or ()), *([] if before else [noun]), "age"]

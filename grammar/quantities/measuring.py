@@ -10,10 +10,11 @@ from neurosym.core.quantity import Limit
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, scale, split_period
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.ages import could_be_age, person_claims, thing_claims
-from neurosym.grammar.quantities.amounts import claim_for, gap_claims, nothing_at_all
+from neurosym.grammar.quantities.amounts import claim_for, gap_claims, nothing_at_all, since_claims
 from neurosym.grammar.quantities.arithmetic import Amount, Measurement, compare
 from neurosym.grammar.quantities.claims import Claim
 from neurosym.grammar.quantities.conversion import convert
+from neurosym.grammar.quantities.likely import likely_claim
 from neurosym.grammar.quantities.mentions import Mention, read_scenario
 from neurosym.grammar.quantities.target import Target, read_target
 
@@ -37,9 +38,11 @@ def measure(
     if target is None:
         return Measurement(defer=not found)
     claims, numeric = _claims(target, found, as_of)
-    claims = _confirmed(claims, limit, entails)
-    if claims:
-        return _verdict(claims, target, found, as_of)
+    confirmed = _confirmed(claims, limit, entails)
+    if not confirmed and (likely := likely_claim(claims, target)):
+        confirmed = [likely]
+    if confirmed:
+        return _verdict(confirmed, target, found, as_of)
     return nothing_at_all(target, story) or Measurement(defer=not numeric)
 
 
@@ -57,7 +60,7 @@ def _claims(target: Target, found: Sequence[Mention], as_of: date) -> tuple[list
             claims += filter(None, [claim_for(mention, amount, target, as_of)])
         else:
             numeric |= _looks_alike(mention, target)
-    return claims + list(gap_claims(target, found, as_of)), numeric
+    return [*claims, *gap_claims(target, found, as_of), *since_claims(target, found, as_of)], numeric
 
 
 def _is_bare(mention: Mention) -> bool:

@@ -23,6 +23,7 @@ _BEFORE_AGE = lexicon.COPULAS | {
     "already",
     "yet",
 }
+_SPENDING = ("spent", "spend", "spends", "spending", "used", "took", "paid", "repaid")
 _MARKS = ("", ".", ",", ";", "(", ")", "-", "—", "\n", "!", "?", "|")
 
 
@@ -149,7 +150,7 @@ class Mention:
             return False
         before = self.before[:-1] if self.previous in ("by", "from") else self.before
         changed = bool(before) and stem(before[-1]) in lexicon.CHANGES and before[-2:-1] != ["built"]
-        spent = self.following in ("of", "from") and stem(self.previous) in ("spent", "spend", "used", "took")
+        spent = self.following in ("of", "from") and self.previous in _SPENDING
         return changed or spent or self.following in ("more", "less", "short")
 
     @property

@@ -299,6 +299,9 @@ class _Reader:
         first, second = _alike(*map(self.amount, self.parts(tree, "amount")))
         low, high = first.interval.low, second.interval.high
         assert low is not None and high is not None
+        sign = self.own(tree, "CMP")
+        if sign and sign.word != "within":
+            raise _Senseless
         if low >= high or (self.own(tree, "OR") and high - low != 1):
             raise _Senseless
         if (

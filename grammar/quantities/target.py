@@ -15,6 +15,7 @@ from neurosym.grammar.quantities.limits import Statement, read_statement
 from neurosym.grammar.quantities.mentions import money_word, qualifiers
 from neurosym.grammar.quantities.phrases import Phrase, scan
 
+_HELPERS = ("do", "does", "did", "must", "should")
 _ANCHORS = ("of", "after", "from", "before", "prior to", "following")
 
 
@@ -31,6 +32,11 @@ class Target:
     @cached_property
     def after(self) -> list[str]:
         return self.story.words(self.statement.phrase.stop, len(self.story.scan.tokens))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The content words outside the limit, in order."""
+        return [word for word in self.before + self.after if is_content(word)]
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -67,6 +73,12 @@ class Target:
     @property
     def is_birth(self) -> bool:
         return self.limit.unit == DATE and "born" in self.keys
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the quantity is a time that runs up to today, as in "has been open for 90 days"."""
+        perfect = {"have", "has"} & {*self.before} and self.before[-1] == "for"
+        return bool(perfect or lexicon.ACCRUING & {*map(lexicon.stem, self.words)})
 
     @property
     def denies(self) -> bool:
@@ -114,7 +126,7 @@ class Target:
         dropped = {*range(phrase.first, phrase.stop), *phrase.period_at}
         if self.before[-1:] == ["for"] and wording.startswith("since"):
             dropped.add(phrase.first - 1)
-        if statement.negation and self.story.word(statement.negation - 1) in ("do", "does", "must", "should"):
+        if statement.negation and self.story.word(statement.negation - 1) in _HELPERS:
             dropped.add(statement.negation - 1)
         words = []
         for index, token in enumerate(tokens):

@@ -140,11 +140,11 @@ def test_a_model_that_agrees_with_everything_is_overruled(statement, scenario):
 
 def test_the_probe_has_the_mentions_words_and_only_nearby_sentences():
     asked = []
-    scenario = "It rained. " * 200 + "I have been with the firm for three years. " + "It snowed. " * 200
+    scenario = "It rained. " * 200 + "I have been on the payroll for three years. " + "It snowed. " * 200
     statement = "I have completed at least 12 months of service"
     assert run(statement, scenario, lambda pairs: asked.extend(pairs) or [0.99]).value is True
     assert asked == [
-        ("It rained. I have been with the firm for three years.", "I have completed three years of service.")
+        ("It rained. I have been on the payroll for three years.", "I have completed three years of service.")
     ]
     assert run(statement, scenario).value is None
 
