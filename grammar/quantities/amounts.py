@@ -53,7 +53,11 @@ def _other(claim: Claim, target: Target) -> Claim | None:
         return None
     if target.limit.unit == "hours" and target.anchor is None:
         return _hours(claim, target)
-    if target.anchor is not None and not target.is_recency and _is_delay(mention, target):
+    if (
+        target.anchor is not None
+        and _is_delay(mention, target)
+        and (not target.is_recency or mention.following == "before")
+    ):
         return _certain(claim)
     return _by_overlap(claim, target)
 
@@ -295,7 +299,7 @@ def _is_delay(mention: Mention, target: Target) -> bool:
         required |= {sense(word) for word in target.before[verb:] if is_content(word)} & target.keys - {
             "steal"
         }
-    agreed = not since or bool(since & target.keys)
+    agreed = not since or bool(since & (target.keys | (target.anchor or set())))
     return marked and bool(required) and required <= mention.senses and agreed and not told_another
 
 

@@ -52,7 +52,7 @@ def compare(amount: Amount, limit: Limit, *, calendar_slack: bool = False) -> tu
         and dimension(limit.unit) == "time"
         and (amount.unit in _CALENDAR) != (limit.unit in _CALENDAR)
     ):
-        known += Interval(-_CALENDAR_SLACK, _CALENDAR_SLACK)
+        known = (known + Interval(-_CALENDAR_SLACK, _CALENDAR_SLACK)) & Interval(Fraction(0))
     value = None if known.is_empty else known.within(limit.extent)
     if amount.unit != limit.unit:
         amount = amount.then(amount.interval.times(scale(amount.unit)[1] / scale(limit.unit)[1]), limit.unit)

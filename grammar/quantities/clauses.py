@@ -39,7 +39,7 @@ _AGE_WORDS = (
     "used",
     "yet",
 )
-_TITLES = ("mr", "mrs", "ms", "miss")
+TITLES = ("mr", "mrs", "ms", "miss")
 _LONGEST_CLAUSE = 80
 _VERBS = lexicon.COPULAS | lexicon.AUXILIARIES
 
@@ -158,7 +158,7 @@ class Story:
             before = self.word(index - 1)
             if before in PEOPLE and self.is_name(index):
                 named[self.word(index)] = SELF if before in self.names else before
-            elif index < 3 and self.word(0) in _TITLES and "i" not in self.names and self.is_name(index):
+            elif index < 3 and self.word(0) in TITLES and "i" not in self.names and self.is_name(index):
                 named[self.word(index)] = SELF
         return named
 
@@ -221,6 +221,8 @@ class Story:
             word, who = self.word(index), self.refers_to(index)
             following = self.word(index + 1)
             if word in _NOMINATIVE:
+                if not opening and self.word(index - 1) in ("before", "after") and index - 2 in self.inside:
+                    break  # "had a fall a week before we came"
                 if opening or owner is None or not any(first <= inner < index for inner in self.inside):
                     owner, opening = who, False
                 break
@@ -340,6 +342,14 @@ class Story:
                 "her",
             } & {*governed}:
                 return here.owner
+            if (
+                here is not clause
+                and word not in THINGS
+                and self.word(first) == "aged"
+                and here.owner == SELF
+                and {*governed} & lexicon.PREPOSITIONS - {"for", "with", "of", "after"}
+            ):
+                return here.owner  # "She is on the Gold plan, aged 55"
             if here is clause or word in THINGS or {*governed} & (lexicon.DETERMINERS | lexicon.POSSESSIVES):
                 return word
             if self.is_name(index) and self.word(index - 1) not in ("in", "from", "at"):

@@ -83,7 +83,8 @@ def convert(mention: Mention, target: Target, others: Sequence[Mention], as_of: 
         return None
     amount = stated(mention, as_of)
     (head, period), (own_head, _) = split_period(amount.unit), split_period(unit)
-    labelled = bool(mention.label & target.keys)
+    # The "one" of "a private one" is no measurement.
+    labelled = bool(mention.label & target.keys) and mention.wording.lower() != "one"
     if is_currency(own_head) and not head:
         labelled = bool(mention.money) and (
             not target.money or MONEY[stem(mention.money)] == MONEY[stem(target.money)]

@@ -78,6 +78,7 @@ NEGATIONS = _class("negations")
 LINKS = _class("links")
 FILLERS = _class("fillers")
 OCCASIONS = _class("occasions")
+APPOINTMENTS = _class("appointments")
 ROLES = _class("roles") | {role + "s" for role in _class("roles")}
 DESCRIPTIONS = _class("descriptions") | {"men", "women", "adults", "males", "females"}
 UNREAL = _class("unreal")

@@ -10,6 +10,7 @@ from neurosym.core.interval import Interval
 from neurosym.core.quantity import AGED_PEOPLE, Limit
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
 from neurosym.grammar.quantities import lexicon
+from neurosym.grammar.quantities.clauses import TITLES
 from neurosym.grammar.quantities.lexicon import PEOPLE, THINGS, is_content, sense, stem
 from neurosym.grammar.quantities.phrases import Phrase, Scan, scan
 
@@ -231,6 +232,8 @@ def _about(found: Scan, phrase: Phrase, negation: int | None, names: frozenset[s
         own &= found.word(index - 2) != "been"  # "has been a member" says what is timed
         if word in lexicon.ROLES and not about and index < phrase.first and own:
             continue
+        if word in TITLES and following in names:
+            continue
         if word == "or" and {found.word(index - 1), following} in _EITHER_SEX:
             continue
         if (is_content(word) and token.kind != "CMP") or word in _TELLING:
@@ -292,7 +295,11 @@ def _is_person(word: str) -> bool:
 
 
 def _age_name(found: Scan, phrase: Phrase, about: tuple[int, ...]) -> tuple[list[str], str, bool]:
-    kept = [i for i in about if found.tokens[i].kind not in ("AGE", "OLD") and found.word(i) != "adults"]
+    kept = [
+        i
+        for i in about
+        if found.tokens[i].kind not in ("AGE", "OLD") and found.word(i) not in ("adults", "years")
+    ]
     words = [found.word(index) for index in kept]
     rest = [word for word in words if word not in lexicon.OCCASIONS and word not in ("adult", "or")]
     sexes = [word for word in rest if word in _SEXES]

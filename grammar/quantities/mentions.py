@@ -141,6 +141,7 @@ class Mention:
         opening = next((word for word in self.before if word.isalpha()), "")
         asked = self.story.word(sentence.stop) == "?" and opening in lexicon.AUXILIARIES | lexicon.COPULAS
         stated = {"could"} if "not" in self.lead else set()
+        stated |= set() if "plan to" in " ".join(self.lead) or "plan on" in " ".join(self.lead) else {"plan"}
         return asked or bool((lexicon.UNREAL - stated | {"may", "must", "limit", "threshold"}) & {*self.lead})
 
     @property

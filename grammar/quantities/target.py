@@ -42,9 +42,16 @@ class Target:
     def keys(self) -> frozenset[str]:
         """The senses of the words that say what is measured."""
         words = [self.story.word(index) for index in self.statement.about if index not in self.story.inside]
+        if self._is_from_appointment:
+            words = [word for word in words if word in self.before]
         words += qualifiers(self.story, self.statement.phrase)
         telling = [word for word in words if word not in lexicon.OCCASIONS and word not in lexicon.LIGHT]
         return frozenset(sense(word) for word in telling or words if is_content(word))
+
+    @property
+    def _is_from_appointment(self) -> bool:
+        described = all(map(is_content, self.after[2:-1])) and bool(self.anchor)
+        return described and self.words[-1] in lexicon.APPOINTMENTS and any(map(is_content, self.before))
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -106,6 +113,7 @@ class Target:
         occasion = bool(self.anchor) and all(
             word in lexicon.OCCASIONS or not is_content(word) for word in self.after[1:]
         )
+        occasion |= self._is_from_appointment
         return self.statement.phrase.ago or (occasion and "tell" not in self.keys)
 
     @property

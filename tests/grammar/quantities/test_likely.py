@@ -8,6 +8,13 @@ from neurosym.core.person import Person
 from neurosym.grammar.quantities import find_limit, format_limit, measure
 
 CASES = {
+    "I have sustained a fracture within 7 days of clinic presentation": {
+        "I got a fracture 3 days ago.": True,
+        "I got a rash 3 days ago.": None,
+    },
+    "I suffered a loss within 2 years of the injury": {"I suffered a loss the same day.": True},
+    "I am aged 13-17, years": {"I am 14.": True, "I am on the Gold plan, aged 55.": False},
+    "The clinic is over 3 miles from my home": {"My clinic is a private one, 4 miles off.": True},
     "I have a boiler that is more than 15 years old": {
         "the boiler is 22 years old": True,
         "It is 22 years old.": True,
