@@ -35,7 +35,7 @@ _LINKS = ("or", "and", "also", "still", "only", "example")
 _FEATURES = 128
 _PAIR_FEATURES = 6
 # Overruling the cue words takes this probability, and less doubt than this is none.
-_OVERRULE, _LEAST_DOUBT = 0.6, 0.05
+_OVERRULE, _LEAST_DOUBT = 0.7, 0.05
 
 
 @dataclass(frozen=True)
@@ -83,19 +83,7 @@ def view(outline: Outline, prior: Structure, encoder: EntailmentModule, layer: i
         ]
         for c, parent, n in rows
     ]
-    allowed = [
-        [
-            True,
-            bool(c.text)
-            and c.joiner not in {"clauses", "count", "none", "open"}
-            and not any(p.cue == "item" for p in c.parts),
-            bool(c.parts) and c.k is None,
-            bool(c.parts),
-        ]
-        for c, _, _ in rows
-    ]
-    for row, (candidate, _, _) in zip(allowed, rows, strict=True):
-        row[TYPES.index(prior.choices[candidate].type)] = True
+    allowed = [_allowed(candidate, prior.choices[candidate]) for candidate, _, _ in rows]
     return View(
         outline,
         prior,
@@ -111,6 +99,22 @@ def view(outline: Outline, prior: Structure, encoder: EntailmentModule, layer: i
             ]
         ),
     )
+
+
+def _allowed(candidate: Candidate, cued: Choice) -> list[bool]:
+    """The heads settle what the words leave open. They cannot drop a list item or turn a plain "and"."""
+    listed = any(part.cue == "item" for part in candidate.parts)
+    whole = (
+        bool(candidate.text) and not listed and candidate.joiner not in {"clauses", "count", "none", "open"}
+    )
+    stated = {"and": "all", "loose and": "all", "or": "any", "loose or": "any", "count": "any", "none": "any"}
+    options = {
+        "optional": not listed and candidate.cue not in {"item", "body", "unless", "citation"},
+        "required": whole and candidate.joiner in {"", "loose and", "loose or"},
+        "all": bool(candidate.parts) and stated.get(candidate.joiner, "all") == "all",
+        "any": bool(candidate.parts) and stated.get(candidate.joiner, "any") == "any",
+    }
+    return [options[kind] or kind == cued.type for kind in TYPES]
 
 
 def _one_hot(value: object, values: Sequence[object], room: int = 0) -> list[float]:

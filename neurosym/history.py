@@ -19,6 +19,8 @@ from neurosym.grammar.words import tokenize
 # The least agreement, of words and of the model's entailment, at which a question is about a condition.
 _MATCH = 0.3
 _CANDIDATES = 3
+# A no rules out a condition with alternatives only once the questions have named this share of its words.
+_COVERED = 0.45
 _LACKING = frozenset({"fail", "without", "lack", "unable", "outside", "refuse"})
 
 
@@ -38,6 +40,7 @@ def read_history(
     answered = Answered({}, [], [])
     scores = [_scores(turn, leaves, person, judge) for turn in history]
     owners = _assign(history, scores)
+    covered: dict[str, set[str]] = {}
     for n, turn in enumerate(history):
         statement = from_question(turn.question)
         said = yes_or_no(turn.answer)
@@ -45,11 +48,29 @@ def read_history(
         values = _by_arithmetic(turn, statement, said, leaves, scores[n], person, as_of, judge)
         for leaf in leaves:
             if (
-                said is not None
-                and leaf.id not in values
-                and _is_about(statement, leaf, leaf.id == owners.get(n), said)
+                said is None
+                or leaf.id in values
+                or not _is_about(statement, leaf, leaf.id == owners.get(n), said)
             ):
-                values[leaf.id] = said != opposed(statement, leaf.statement)
+                continue
+            # The "not" of "you are not working because:" is no part of "are you retired?".
+            value = said != opposed(statement, leaf.text if "because" in leaf.before else leaf.statement)
+            covered.setdefault(leaf.id, set()).update(content(statement))
+            words = content(leaf.text)
+            if (
+                _offers_alternatives(leaf)
+                and not value
+                and len(words & covered[leaf.id]) < _COVERED * len(words)
+            ):
+                continue
+            # Questions about different parts of one condition add up, whereas a repeated one corrects.
+            earlier = answered.states.get(leaf.id)
+            if (
+                earlier is None
+                or value == _offers_alternatives(leaf)
+                or likeness(earlier.evidence, statement) > 0.7
+            ):
+                values[leaf.id] = value
         for key, value in values.items():
             sure = 0.8 + 0.19 * min(1.0, scores[n].get(key, 1.0))
             answered.states[key] = State(
@@ -66,6 +87,11 @@ def read_history(
         if len(tokenize(turn.answer)) > 3:
             answered.remarks.append(turn.answer)
     return answered
+
+
+def _offers_alternatives(leaf: Condition) -> bool:
+    words = lemmas(leaf.text)
+    return (bool(words & {"or", "include"}) and leaf.limit is None) or (leaf.opaque and words >= {",", "and"})
 
 
 def yes_or_no(answer: str) -> bool | None:

@@ -6,6 +6,7 @@ from neurosym.grammar.clauses import is_clause
 from neurosym.grammar.prose.fragments import names_person
 from neurosym.grammar.structure.placing import place
 from neurosym.grammar.structure.traits import (
+    has_cue,
     heading_words,
     is_denial,
     is_duty_result,
@@ -16,12 +17,20 @@ from neurosym.grammar.topics import grants, lemmas
 from neurosym.grammar.words import is_plural, tokenize
 
 _OPTIONAL = Choice("optional")
+_BRIEF = 3
 
 
 def choose(outline: Outline) -> Structure:
     choices: dict[Candidate, Choice] = {}
     for provision in outline.provisions:
         _choose_body(provision, choices)
+    if len(outline.provisions) <= _BRIEF and all(
+        choices[part] == _OPTIONAL for p in outline.provisions for part in p.body.parts
+    ):
+        # A text that is little more than a list has that list for its rule.
+        for part in (part for p in outline.provisions for part in p.body.parts):
+            if part.cue == "phrase" and _has_list(part):
+                choices[part] = _by_joiner(part, alternatives=True)
     kept = [p for p in outline.provisions if any(choices[part].type != "optional" for part in p.body.parts)]
     return Structure(choices, place(outline.provisions, kept))
 

@@ -47,8 +47,10 @@ def _has_list(provision: Provision) -> bool:
 
 
 def _picks_out(provision: Provision) -> bool:
-    return traits.has_cue(provision, "who") or (
-        traits.has_cue(provision, "noun") and "you" in lemmas(provision.head)
+    return (
+        _has_list(provision)
+        or traits.has_cue(provision, "who")
+        or (traits.has_cue(provision, "noun") and "you" in lemmas(provision.head))
     )
 
 

@@ -23,7 +23,6 @@ from neurosym.models.treasoner import TReasoner
 from neurosym.solvers.abduction import abduce
 from neurosym.solvers.budget import Budget
 from neurosym.training.readings import cue_reading
-from neurosym.training.states import follow_ups
 
 VERDICTS: tuple[Verdict, ...] = ("yes", "no", "inquire")
 
@@ -68,10 +67,11 @@ def from_condnli(cases: Iterable[CondNli], model: TReasoner) -> Iterator[CaseLes
 
 
 def from_examples(
-    examples: Sequence[Example], model: TReasoner, partial: bool = False
+    examples: Sequence[Example],
+    model: TReasoner,
+    asked: Mapping[tuple[str, str], Sequence[str]] | None = None,
 ) -> Iterator[CaseLesson]:
-    """With `partial`, the labels ignore conditions that no follow-up asks about, so those are masked."""
-    asked = follow_ups(examples) if partial else {}
+    """`asked` holds ShARC's follow-up questions. Its labels ignore all other conditions, so those are masked."""
     rulebooks: dict[object, Rulebook] = {}
     for example in examples:
         case, decision = example.case, example.decision
@@ -81,7 +81,7 @@ def from_examples(
         if case.rules not in rulebooks:
             rulebooks[case.rules] = assemble(reading[0], model.choose(*reading)) if reading else cued
         goal = _goal(case, rulebooks[case.rules], model)
-        if goal is not None and goal.result is not None and partial:
+        if goal is not None and goal.result is not None and asked is not None:
             rule = _masked(
                 goal.result.rule, [from_question(q) for q in asked[str(case.rules), case.question]]
             )

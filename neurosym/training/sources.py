@@ -67,7 +67,11 @@ def _lessons(data: Data, split: Split, seed: int, limit: int | None, model: TRea
             return states.from_sharc(examples(data, split, seed, count, plain=True), seed)
         case _, "relevance":
             return readings.relevance_from_examples(examples(data, split, seed, count))
-    return decisions.from_examples(examples(data, split, seed, count), model, partial=data.source == "sharc")
+    found = _sample(examples(data, split, seed, count), limit, seed)
+    asked = (
+        states.follow_ups(examples(data, split, seed, count, plain=True)) if data.source == "sharc" else None
+    )
+    return decisions.from_examples(found, model, asked)
 
 
 def examples(data: Data, split: Split, seed: int, count: int, plain: bool = False) -> list[Example]:
