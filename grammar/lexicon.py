@@ -176,10 +176,10 @@ RELATIONS = {
 
 # A head with one of these grants or denies something.
 GRANTING = _words(
-    """allocate eligible eligibility qualify entitle entitled entitlement get receive claim ineligible exempt cover
-    covered award grant approve accept admit enrol enroll recruit included exclude join participate
-    available open payable offer allow permit reimburse refund benefit disqualify bar liable due issue
-    charge give lend free compensate"""
+    """allocate eligible eligibility qualify entitle entitled entitlement get receive claim ineligible
+    exempt cover covered award grant approve accept admit enrol enroll recruit included exclude join
+    participate available open payable offer allow permit reimburse refund benefit disqualify bar liable
+    due issue charge give lend free compensate"""
 )
 # These say no without a "not".
 DENYING = _words(

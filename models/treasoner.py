@@ -21,6 +21,8 @@ from neurosym.models.goal import Slot, leaves
 from neurosym.models.reasoning import DECISIONS, LABELS, Layout, ReasoningModule, lay_out
 from neurosym.models.relevance import RelevanceHead
 
+_SURE_OPPOSITE = 0.9
+
 
 @dataclass(frozen=True)
 class Reasoning:
@@ -105,7 +107,13 @@ class TReasoner(nn.Module):
             return [(0.97 if m.relevant else 0.15, 0.99 if m.negated else 0.01) for m in matches]
         embeddings = self.entailment.read([(match.passage, match.question) for match in matches])[1]
         chances = self.relevance(matches, embeddings).sigmoid().tolist()
-        return [(max(a, 0.95 * match.plain), b) for match, (a, b) in zip(matches, chances, strict=True)]
+        weighed = []
+        for match, (relevant, opposite) in zip(matches, chances, strict=True):
+            # A plain "not" is never overruled. The head only adds opposites such as "keep" and "repay".
+            if match.negated or opposite < _SURE_OPPOSITE:
+                opposite = 0.99 if match.negated else min(opposite, 0.3)
+            weighed.append((max(relevant, 0.95 * match.plain), opposite))
+        return weighed
 
     def forward(
         self,

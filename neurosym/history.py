@@ -158,7 +158,8 @@ def _is_about(statement: str, leaf: Condition, best: bool, said: bool) -> bool:
             or _same_bounds(asked, leaf.limit)
             or opposed(statement, leaf.statement)
         )
-    # A no to "A or B?" is a no to each, a yes to "A and B?" a yes to each, and a no to "A?" a no to "A and B".
+    # A no to "A or B?" is a no to each, a yes to "A and B?" a yes to each.
+    # A no to "A?" is a no to "A and B".
     words, asked_words = content(leaf.text), content(statement)
     if words and words <= asked_words and said != ("or" in lemmas(statement)):
         return True

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from neurosym.core.case import Case
-from neurosym.core.document import Document
+from neurosym.core.document import Block, Document
 from neurosym.core.person import Person
 from neurosym.core.reading import Problem, SoftReading, State
 from neurosym.core.rulebook import Result, Rulebook
 from neurosym.evidence import gather
+from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.persons import find_person
 from neurosym.grammar.prose.outline import outline
 from neurosym.grammar.questions import asks_for_span, match_results, match_unread
@@ -80,10 +81,12 @@ def pose(case: Case, goal: Goal, given: Mapping[str, State], model: TReasoner) -
 
 
 def read_case(case: Case, goal: Goal, given: Mapping[str, State], model: TReasoner) -> SoftReading:
-    if goal.result is None:
-        return SoftReading(None, relevance=goal.relevance)
-    problem = pose(case, goal, given, model)
     warnings = []
+    if any(language_warnings([Block("paragraph", text, 1)]) for text in (case.question, case.scenario)):
+        warnings.append("The question or scenario does not seem to be in English, so do not rely on this.")
+    if goal.result is None:
+        return SoftReading(None, relevance=goal.relevance, warnings=tuple(warnings))
+    problem = pose(case, goal, given, model)
     if asks_for_span(case.question):
         warnings.append(
             "The decision says whether the rule applies. An amount or a date is not picked out of it."

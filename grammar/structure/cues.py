@@ -12,6 +12,7 @@ from neurosym.grammar.structure.traits import (
     is_duty_result,
     is_order,
     is_requirement,
+    under_criteria,
 )
 from neurosym.grammar.topics import grants, lemmas
 from neurosym.grammar.words import is_plural, tokenize
@@ -92,7 +93,7 @@ def _is_addressee(noun: Candidate, provision: Provision) -> bool:
 
 def _telling_phrase(provision: Provision, phrases: list[Candidate]) -> Candidate | None:
     """The list of "it is paid for:", or what "we do not cover"."""
-    if not phrases or not grants(provision.head):
+    if not phrases or not (grants(provision.head) or is_denial(provision) and under_criteria(provision)):
         return None
     if provision.link == "only" and phrases[0].before == "you are":
         return phrases[0]

@@ -71,7 +71,7 @@ def from_examples(
     model: TReasoner,
     asked: Mapping[tuple[str, str], Sequence[str]] | None = None,
 ) -> Iterator[CaseLesson]:
-    """`asked` holds ShARC's follow-up questions. Its labels ignore all other conditions, so those are masked."""
+    """`asked` holds ShARC's follow-up questions. Its labels ignore other conditions, which are masked."""
     rulebooks: dict[object, Rulebook] = {}
     for example in examples:
         case, decision = example.case, example.decision

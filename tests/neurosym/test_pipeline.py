@@ -90,3 +90,9 @@ def test_sharc_is_predicted_and_scored_in_its_own_format(tiny_nli, tmp_path, cap
         100.0,
         1,
     )
+
+
+def test_a_scenario_that_is_not_english_is_warned_of(tiny_nli):
+    scenario = "Je suis locataire et je vis dans une maison avec des enfants."
+    answer = Reasoner.load(tiny_nli).ask("You get it if you rent.", "Do I get it?", scenario)
+    assert any("English" in warning for warning in answer.warnings)
