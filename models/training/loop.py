@@ -63,7 +63,7 @@ class Trainer:
             adapters.inject(self.model.entailment.network, config.adapted_layers, config.rank)
         self.model.requires_grad_(False).to(self.accelerator.device).eval()
         if self.accelerator.mixed_precision == "bf16":
-            _store_in_bf16(self.model.entailment.network)
+            store_in_bf16(self.model.entailment.network)
         self._stages: tuple[str, ...] = ()
 
     def precision(self) -> AbstractContextManager[None]:
@@ -270,7 +270,7 @@ def _precision(asked: str) -> str:
     return "bf16" if native else "no"
 
 
-def _store_in_bf16(network: nn.Module) -> None:
+def store_in_bf16(network: nn.Module) -> None:
     """Autocast would convert the frozen weights again at every step."""
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear) and ".lora_" not in name:
