@@ -156,11 +156,13 @@ class _Builder:
 def _group(
     kind: GroupKind, children: list[Node], doubt: float = 0.0, origin: Candidate | None = None
 ) -> Node:
+    if len(children) == 1:
+        return children[0]
     flat: list[Node] = []
     for child in children:
         merges = isinstance(child, Group) and child.kind == kind and not child.doubt and not doubt
         flat += child.children if merges and isinstance(child, Group) else [child]
-    return flat[0] if len(flat) == 1 else Group(kind, tuple(flat), doubt=doubt, origin=origin)
+    return Group(kind, tuple(flat), doubt=doubt, origin=origin)
 
 
 def _result_text(anchor: Provision, own: bool) -> str:

@@ -93,7 +93,7 @@ def _is_addressee(noun: Candidate, provision: Provision) -> bool:
 
 def _telling_phrase(provision: Provision, phrases: list[Candidate]) -> Candidate | None:
     """The list of "it is paid for:", or what "we do not cover"."""
-    if not phrases or not (grants(provision.head) or is_denial(provision) and under_criteria(provision)):
+    if not phrases or not (grants(provision.head) or (is_denial(provision) and under_criteria(provision))):
         return None
     if provision.link == "only" and phrases[0].before == "you are":
         return phrases[0]

@@ -15,7 +15,7 @@ def family(thing, first, second):
         yield Example(Case(rules, question, "Hello.", history), decision, evidence=())
 
 
-EXAMPLES = [*family("grants", "old", "ill"), *family("permits", "local", "licensed")]
+EXAMPLES = [*family("firewood", "old", "ill"), *family("parking", "local", "licensed")]
 
 
 def decision_from_history(case):
