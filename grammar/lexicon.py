@@ -127,9 +127,9 @@ NONE_WORDS = _words("none neither")
 LIST_WORDS = _words("following these below follows listed")
 # What a list is a list of, when its items are conditions in their own right.
 CRITERIA_NOUNS = _words(
-    """criterion criteria requirement condition rule test part thing statement circumstance situation case
-    list description qualification route way option reason ground category group step eligibility
-    inclusion exclusion"""
+    """section criterion criteria requirement condition rule test part thing statement circumstance
+    situation case list description qualification route way option reason ground category group step
+    eligibility inclusion exclusion"""
 )
 MEETING_VERBS = _words("meet satisfy fulfil fulfill apply pass comply true hold")
 CITING_VERBS = _words("see refer consult")
@@ -147,20 +147,20 @@ REFERRING = (
 
 # Whoever the rule is addressed to: being one is no condition.
 ADDRESSEES = _words(
-    """applicant claimant candidate participant patient subject person people individual employee staff
-    worker colleague customer member policyholder insured borrower client user anyone someone everyone
-    those somebody anybody recipient household guest donor holder cardholder taxpayer buyer passenger
-    personnel"""
+    """learner rider traveller shopper applicant claimant candidate participant patient subject person
+    people individual employee staff worker colleague customer member policyholder insured borrower
+    client user anyone someone everyone those somebody anybody recipient household guest donor holder
+    cardholder taxpayer buyer passenger personnel"""
 )
 PEOPLE = ADDRESSEES | _words(
-    """student veteran resident tenant parent carer caregiver child adult pensioner senior citizen driver
-    owner homeowner landlord spouse partner family woman man apprentice trainee volunteer contractor
-    farmer teacher nurse graduate undergraduate postgraduate servicemember dependent dependant manager
-    director officer employer business company charity organisation organization national immigrant
-    refugee visitor retiree widow widower survivor mother father freelancer intern pupil learner
-    traveller trader smoker minor angler hirer donor artist athlete cyclist motorist rider seller
-    shopper subscriber leaseholder occupier renter jobseeker adopter guardian researcher scholar player
-    doctor leaver consultant temp professional producer provider"""
+    """infant crew student veteran resident tenant parent carer caregiver child adult pensioner senior
+    citizen driver owner homeowner landlord spouse partner family woman man apprentice trainee volunteer
+    contractor farmer teacher nurse graduate undergraduate postgraduate servicemember dependent
+    dependant manager director officer employer business company charity organisation organization
+    national immigrant refugee visitor retiree widow widower survivor mother father freelancer intern
+    pupil learner traveller trader smoker minor angler hirer donor artist athlete cyclist motorist rider
+    seller shopper subscriber leaseholder occupier renter jobseeker adopter guardian researcher scholar
+    player doctor leaver consultant temp professional producer provider"""
 )
 # These name no single person.
 BODIES = _words("company employer business landlord family household subject those people staff")
@@ -176,25 +176,25 @@ RELATIONS = {
 
 # A head with one of these grants or denies something.
 GRANTING = _words(
-    """allocate eligible eligibility qualify entitle entitled entitlement get receive claim ineligible
-    exempt cover covered award grant approve accept admit enrol enroll recruit included exclude join
-    participate available open payable offer allow permit reimburse refund benefit disqualify bar liable
-    due issue charge give lend free compensate"""
+    """invite allocate eligible eligibility qualify entitle entitled entitlement get receive claim
+    ineligible exempt cover covered award grant approve accept admit enrol enroll recruit included
+    exclude join participate available open payable offer allow permit reimburse refund benefit
+    disqualify bar liable due issue charge give lend free compensate"""
 )
 # These say no without a "not".
 DENYING = _words(
-    """ineligible exclude exclusion disqualify disqualification bar barred refuse reject deny decline
-    prohibit forbid unable unavailable exempt exemption waive waiver excuse avoid lose forfeit void
-    invalid ban restriction"""
+    """closed banned ineligible exclude exclusion disqualify disqualification bar barred refuse reject deny
+    decline prohibit forbid unable unavailable exempt exemption waive waiver excuse avoid lose forfeit
+    void invalid ban restriction"""
 )
 # These do not tell one result from another.
 GENERAL = (
     GRANTING
     | DENYING
     | _words(
-        """include able apply application pay payment take part give make use need require obtain go become
-        consider meet right scheme programme program policy support help money amount much many long
-        time new put criterion criteria requirement condition rule inclusion study trial enter sign
+        """group include able apply application pay payment take part give make use need require obtain go
+        become consider meet right scheme programme program policy support help money amount much many
+        long time new put criterion criteria requirement condition rule inclusion study trial enter sign
         following follow case general key main basic other more still also please possible way person
         want like know tell tick successful succeed decision valid provide charge owe stand chance ok
         okay good suitable summary overview introduction population section article extract register
@@ -204,9 +204,9 @@ GENERAL = (
 # A head with one of these lists what it applies to.
 LISTING = _words("eligible qualify entitle cover exempt open available for to payable on like example need")
 CRITERIA_HEADINGS = _words(
-    """eligibility eligible ineligible ineligibility criteria criterion requirement qualify qualification
-    inclusion exclusion exclude condition entitlement entitled prerequisite restriction exception exempt
-    exemption"""
+    """included eligibility eligible ineligible ineligibility criteria criterion requirement qualify
+    qualification inclusion exclusion exclude condition entitlement entitled prerequisite restriction
+    exception exempt exemption"""
 )
 # Sections about what to do, rather than who qualifies.
 PROCEDURE_HEADINGS = _words(

@@ -55,6 +55,8 @@ def _reference(words: Words, i: int, addressed: bool) -> int:
         return 0
     following = lows[noun + 1]
     is_subject = following in lx.AUXILIARIES | lx.ADVERBS | {"'s", "'"} or bool(verb_forms(following))
+    if i and words[i - 1].low in lx.BE:
+        return 0
     opens = i == 0 or words[i - 1].low == ","
     named = (
         not opens

@@ -21,6 +21,13 @@ def asks_for_span(question: str) -> bool:
     return bool(lows) and lows[0] in lx.QUESTION_WORDS | {"by"}
 
 
+def fits_scenario(case: Case, result: Result) -> bool:
+    """ "Is my ceiling covered?" names no result, but its scenario speaks of this one's conditions."""
+    deciding = lemmas(case.question) & {"cover", "qualify", "eligible", "entitle", "scheme"}
+    within = _vocabulary(result)[2]
+    return bool(deciding) and not asks_for_span(case.question) and len(topic(case.scenario) & within) >= 3
+
+
 def _asked(question: str, person: Person) -> frozenset[str]:
     """The words that say what a question is about, as against whom."""
     return topic(question) - content(" ".join([person.subject, *sorted(person.names)]))

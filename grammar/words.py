@@ -189,7 +189,9 @@ def verb_forms(low: str) -> frozenset[str]:
 
 
 def inflect(base: str, tag: str) -> str:
-    forms = lemminflect.getAllInflections(base, upos="VERB").get(tag)
+    known = lemminflect.getAllInflections(base, upos="VERB")
+    # The dictionary lists a participle only where it differs from the past tense.
+    forms = known.get(tag) or known.get("VBD" if tag == "VBN" else tag)
     return forms[0] if forms else base
 
 
@@ -200,6 +202,7 @@ def is_plural(low: str) -> bool:
 
 
 def is_person(low: str, kinds: frozenset[str] = lx.PEOPLE) -> bool:
+    low = low.removeprefix("non-").removeprefix("ex-") if kinds is lx.PEOPLE else low
     return low in kinds or (is_plural(low) and lemma(low, "NOUN") in kinds)
 
 

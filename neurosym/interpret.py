@@ -12,7 +12,7 @@ from neurosym.evidence import gather
 from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.persons import find_person
 from neurosym.grammar.prose.outline import outline
-from neurosym.grammar.questions import asks_for_span, match_results, match_unread
+from neurosym.grammar.questions import asks_for_span, fits_scenario, match_results, match_unread
 from neurosym.grammar.structure.assembly import assemble
 from neurosym.grammar.structure.cues import choose
 from neurosym.models.goal import MAX_NODES, flatten
@@ -57,6 +57,7 @@ def find_goal(case: Case, rulebook: Rulebook, named: Result | None, model: TReas
     matches = match_results(case.question, person, case.history, [named] if named else rulebook.results)[
         :_SHORTLIST
     ]
+    matches[:1] = [replace(m, plain=m.plain or fits_scenario(case, m.result)) for m in matches[:1]]
     weighed = list(zip(matches, model.weigh(matches), strict=True))
     relevant = [(m, p) for m, p in weighed if named or p[0] >= model.config.relevance_threshold]
     if not relevant and (passage := match_unread(case, rulebook, person)) is not None:

@@ -14,6 +14,7 @@ from neurosym.grammar.words import (
     Words,
     borrow,
     classes,
+    inflect,
     is_number,
     is_person,
     is_plural,
@@ -24,6 +25,7 @@ from neurosym.grammar.words import (
     verb_forms,
 )
 
+_TO = frozenset({"to", "for", "by", "from"})
 _PHRASE_OPENERS = frozenset(
     {"for", "to", "in", "on", "with", "by", "from", "through", "within", "after", "during", "until"}
 )
@@ -64,14 +66,28 @@ def _narrowed_subject(reader: Reader, subject: Words, predicate: Words) -> tuple
     if opener is not None and _restricts(opener):
         return first.core + predicate, reader.nouns(subject)
     said = spell(predicate)
+    picks = lemmas(said) & {"exempt", "eligible", "qualify"} or (
+        lemmas(said) & {"cover", "exclude"} and not topic(said)
+    )
     if (
-        subject[0].low not in lx.DETERMINERS
-        and not topic(said)
-        and lemmas(said) & {"exempt", "eligible", "cover", "exclude", "qualify"}
+        subject[0].low in lx.DETERMINERS
+        or not picks
+        or not (is_plural(subject[0].low) or is_plural(subject[-1].low) or not topic(said))
     ):
-        kinds = [replace(word, low="or") if word.low == "and" else word for word in subject]
-        return borrow("They") + predicate, reader.clause(borrow("it is") + kinds, "noun")
-    return None
+        return None
+    # In "charities and schools are exempt", being either will do.
+    kinds: list[Words] = [[]]
+    for word in subject:
+        if word.low in {"and", "or", ","} and not word.fixed:
+            kinds.append([])
+        else:
+            kinds[-1].append(word)
+    parts = tuple(
+        reader.plain(borrow("you are" if names_person(kind) else "it is") + kind, "part")
+        for kind in kinds
+        if kind
+    )
+    return borrow("They") + predicate, reader.plain(borrow("it is") + subject, "noun", "or", parts)
 
 
 def _restricts(opener: Word) -> bool:
@@ -92,7 +108,7 @@ def _beneficiary(
     for i in range(max(1, start), len(main)):
         before = main[i - 1].low
         if main[i].fixed or not (
-            before in {"to", "for", "by"} or (verb_forms(before) and before not in lx.AUXILIARIES | lx.BE)
+            before in _TO or (verb_forms(before) and before not in lx.AUXILIARIES | lx.BE)
         ):
             continue
         phrase = main[i:]
@@ -113,9 +129,9 @@ def _beneficiary(
         ):
             continue
         if (
-            (before in {"to", "for", "by"} and first.modifier)
+            (before in _TO and first.modifier)
             or (phrase[len(first.core) :][:1] and phrase[len(first.core)].low in {"who", "whose"})
-            or (before in {"to", "for", "by"} and any(is_plural(word.low) for word in first.core))
+            or (before in _TO and any(is_plural(word.low) for word in first.core))
         ):
             if (
                 listing is not None
@@ -138,6 +154,9 @@ def _narrowed_object(
         limited = any(word.fixed and is_number(word.low) for word in main[i : i + 5])
         if low in {"within", "after"} and limited and lemma(noun) not in {"take", "use"}:
             return main[:i], reader.clause(borrow("it is") + main[i:], "who")
+        if low in {"on", "upon"} and limited and verb_forms(main[i + 1].low) == {"VBG"}:
+            done = borrow(f"you have {inflect(lemma(main[i + 1].low), 'VBN')}")
+            return main[:i], reader.clause(done + main[i + 2 :], "who")
         if "NOUN" not in classes(noun) or noun in lx.AUXILIARIES | lx.BE or main[i - 1].fixed:
             continue
         if low in {"that", "which"} and starts_with_verb(main[i + 1 :]):

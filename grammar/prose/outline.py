@@ -122,10 +122,10 @@ class _Walker:
                 sentence = split_sentence(words)
                 main = " ".join(word.low for word in sentence.main)
                 decides = lemmas(main) & {"eligible", "entitle", "qualify", "ineligible", "payable"}
-                modal = lemmas(main) & {"can", "may", "will"} and grants(main)
+                modal = lemmas(main) & {"can", "may", "will"} and (grants(main) or bool(item.items))
                 whole = bool(words) and words[0].text[0].isupper() and (item.items or not is_open(words))
                 rules += bool(whole and sentence.clauses and (decides or modal))
-        return rules > 0 and rules * 3 >= len(items)
+        return rules > 0 and rules * (6 if self.document.blocks[items[0].block].label else 3) >= len(items)
 
     def _add(self, reading: Reading) -> None:
         headings = tuple(self.document.blocks[index].text for index in self._headings)

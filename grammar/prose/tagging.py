@@ -7,6 +7,7 @@ from lark import Token, Tree
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause, is_likely_verb, skip_adverbs, starts_with_verb
 from neurosym.grammar.prose.fragments import names_person
+from neurosym.grammar.prose.lists import find_quantifier
 from neurosym.grammar.prose.parser import parse
 from neurosym.grammar.words import Words, borrow, is_person, lemma, low_at, phrase_at, trim, verb_forms
 
@@ -232,6 +233,13 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
         before == "," or names_person(words[i + 2 :])
     ):
         return "UNLESS", 2
+    if (
+        words[i].low == "in"
+        and len(words) - i < 8
+        and words[-1].low in {"cases", "situations", "circumstances"}
+        and find_quantifier(words[i + 1 :])
+    ):
+        return "IF", 1
     if size := phrase_at(words, i, lx.IF):
         rest = [word.low for word in words[i + size : i + size + 1]]
         idle = rest and rest[0] in {"necessary", "needed", "required", "applicable", "possible", "so"}

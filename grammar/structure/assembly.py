@@ -106,7 +106,19 @@ class _Builder:
             text,
             _group("all", ways + parts["requirement"]),
             anchor.body.span.line,
-            " > ".join(dict.fromkeys([*self.title, *anchor.headings])),
+            " > ".join(
+                dict.fromkeys(
+                    [
+                        *self.title,
+                        *anchor.headings,
+                        *(
+                            [anchor.head]
+                            if is_bare_demand(anchor) and not anchor.headings and anchor.head
+                            else []
+                        ),
+                    ]
+                )
+            ),
             tuple(dict.fromkeys(warning for p in members if p in self.used for warning in _discretion(p))),
         )
 

@@ -15,7 +15,7 @@ from neurosym.grammar.words import tokenize
 _WINDOW = 100
 
 
-@dataclass
+@dataclass(eq=False)
 class Family:
     # Whether it grants or denies something, as against saying what happens.
     decides: bool
@@ -71,12 +71,8 @@ def gather(
 
 
 def _decides(provision: Provision) -> bool:
-    return (
-        is_requirement(provision)
-        or is_denial(provision)
-        or grants(provision.head)
-        or provision.form == "duty"
-    )
+    offered = provision.form == "duty" or provision.head.endswith("for you") or traits.has_list(provision)
+    return offered or is_requirement(provision) or is_denial(provision) or grants(provision.head)
 
 
 def _is_ground(earlier: Provision, denial: Provision) -> bool:
@@ -107,7 +103,17 @@ def _find(provision: Provision, families: list[Family], last: list[Family]) -> l
     score, n = max(
         ((_likeness(provision, words, family), n) for n, family in enumerate(families)), default=(0.0, 0)
     )
-    return [families[n]] if score > 0 else []
+    if score > 0:
+        return [families[n]]
+    # A denial that follows a rule in its section is about that rule, whatever it calls it.
+    previous = last[0].members[-1]
+    beside = (
+        previous.section == provision.section
+        and previous.headings == provision.headings
+        and bool(provision.headings)
+    )
+    denies = is_denial(provision) and "exempt" not in lemmas(provision.head) and len(words) < 3
+    return last if beside and denies and last[0] in deciding and not is_denial(last[0].anchor) else []
 
 
 def _by_headings(provision: Provision, families: list[Family]) -> list[Family]:

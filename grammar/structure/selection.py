@@ -42,13 +42,9 @@ def select(
     return _without_teasers(rules)
 
 
-def _has_list(provision: Provision) -> bool:
-    return any(part.cue == "item" for part in provision.body.walk())
-
-
 def _picks_out(provision: Provision) -> bool:
     return (
-        _has_list(provision)
+        traits.has_list(provision)
         or traits.has_cue(provision, "who")
         or (traits.has_cue(provision, "noun") and "you" in lemmas(provision.head))
     )
@@ -69,7 +65,7 @@ def _is_rule(provision: Provision) -> bool:
         return (
             traits.under_criteria(provision)
             or also
-            or (stative and ("should" not in head or _has_list(provision)))
+            or (stative and ("should" not in head or traits.has_list(provision)))
         )
     if not provision.head or traits.is_order(provision):
         return False
@@ -79,6 +75,13 @@ def _is_rule(provision: Provision) -> bool:
         firm = not head & (_HEDGES | {"try"}) and bool(topic(provision.head) or traits.is_denial(provision))
         return firm and bool(head & (lx.GRANTING | lx.DENYING | {"pay"}))
     if traits.is_retraction(provision) or provision.form == "duty":
+        return True
+    if (
+        provision.form == "statement"
+        and traits.is_denial(provision)
+        and "you" in head
+        and traits.has_cue(provision, "who")
+    ):
         return True
     if provision.form == "statement":
         if provision.body.text.lower().removeprefix("note that ").startswith(("most ", "some ", "many ")):
@@ -104,7 +107,9 @@ def _is_rule(provision: Provision) -> bool:
     plain_cue = any(
         phrase_at(words, i, lx.IF | lx.UNLESS) or words[i].low == "provided" for i in range(len(words))
     )
-    return not advice and (grants(provision.head) or plain_cue or traits.under_criteria(provision))
+    return not advice and (
+        grants(provision.head) or plain_cue or traits.has_list(provision) or traits.under_criteria(provision)
+    )
 
 
 def _is_stray_list(provision: Provision) -> bool:
@@ -133,6 +138,8 @@ def _without_teasers(rules: list[Provision]) -> list[Provision]:
         opening = detailed is not None and provision.section < detailed.section
         aside = len(provision.headings) < 2 or traits.under_procedure(provision)
         vague = provision.form == "statement" or bool(lemmas(provision.head) & _HEDGES)
-        return opening and aside and vague and not _has_list(provision) and not traits.is_denial(provision)
+        return (
+            opening and aside and vague and not traits.has_list(provision) and not traits.is_denial(provision)
+        )
 
     return [provision for provision in rules if not teases(provision)]

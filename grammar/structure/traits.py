@@ -19,6 +19,10 @@ def has_cue(provision: Provision, *cues: str) -> bool:
     return any(part.cue in cues for part in provision.body.parts)
 
 
+def has_list(provision: Provision) -> bool:
+    return any(part.cue == "item" for part in provision.body.walk())
+
+
 def pointers(provision: Provision) -> list[Candidate]:
     return [part for part in provision.body.walk() if part.cue == "pointer"]
 
@@ -49,6 +53,8 @@ def is_duty_result(provision: Provision) -> bool:
     conditional = has_cue(provision, "if", "unless", "who")
     if "need" in head and "to" not in head:
         return conditional or "not" in head
+    if provision.body.text.lower().startswith("every ") and verb != "be":
+        return True
     stative = lx.STATIVE_VERBS - {"get"} - (lx.CHORES if conditional else frozenset())
     if verb in stative and not head & {"registered", "paid", "repaid"}:
         return False
@@ -81,7 +87,8 @@ def is_order(provision: Provision) -> bool:
 def is_retraction(provision: Provision) -> bool:
     """ "This does not apply if ..." takes back whatever came before."""
     words = [word.low for word in tokenize(provision.head)]
-    refers = words[:1] in (["this"], ["these"], ["that"])
+    rules = lx.CITED_THINGS | {"requirement"}
+    refers = words[:1] in (["this"], ["these"], ["that"]) or any(lemma(w, "NOUN") in rules for w in words[:2])
     return refers and bool({"apply", "waived"} & set(words)) and is_negative(provision.head)
 
 
