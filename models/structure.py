@@ -145,7 +145,7 @@ def _describe(
         min(words, 30) / 30,
         float(words < 3),
         float(any(prior.choices[other].type != "optional" for other in provision.body.parts)),
-        float(any(part.cue == "item" for part in candidate.walk())),
+        float(candidate.has_list),
         float(any(c.isdigit() for c in candidate.text)),
     ]
 

@@ -123,7 +123,7 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
     if must is not None:
         own = borrow("you") + main[must:] if named and names_person(subject) else main
         return reading("duty", head, *named, reader.clause(_having(own), "must", main_list))
-    if main_list and not any(part.cue == "item" for candidate in named for part in candidate.walk()):
+    if main_list and not any(candidate.has_list for candidate in named):
         named.append(listed_things(reader, main, verb, main_list))
     phrases = [] if main_list else limiting_phrases(reader, main, verb)
     if conditions:

@@ -30,7 +30,7 @@ def choose(outline: Outline) -> Structure:
     ):
         # A text that is little more than a list has that list for its rule.
         for part in (part for p in outline.provisions for part in p.body.parts):
-            if part.cue == "phrase" and _has_list(part):
+            if part.cue == "phrase" and part.has_list:
                 choices[part] = _by_joiner(part, alternatives=True)
     kept = [p for p in outline.provisions if any(choices[part].type != "optional" for part in p.body.parts)]
     return Structure(choices, place(outline.provisions, kept))
@@ -46,7 +46,7 @@ def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None
     for part in body.parts:
         _choose(part, choices, alternatives=triggers and not (demands and provision.form != "criteria"))
         if part.cue == "phrase":
-            listed_subject = "following" in lemmas(provision.head) and _has_list(part)
+            listed_subject = "following" in lemmas(provision.head) and part.has_list
             wanted = listed_subject or (not cued and part is _telling_phrase(provision, phrases))
             choices[part] = _by_joiner(part, alternatives=True) if wanted else _OPTIONAL
         elif _sets_nothing(part, provision, demands, cued):
@@ -79,10 +79,6 @@ def _sets_nothing(part: Candidate, provision: Provision, demands: bool, cued: bo
     return False
 
 
-def _has_list(candidate: Candidate) -> bool:
-    return any(part.cue == "item" for part in candidate.walk())
-
-
 def _is_addressee(noun: Candidate, provision: Provision) -> bool:
     """The tenant of "a tenant can buy if ..." is whoever asks, unlike those of "tenants can buy"."""
     words = [word.low for word in tokenize(noun.text)]
@@ -97,7 +93,7 @@ def _telling_phrase(provision: Provision, phrases: list[Candidate]) -> Candidate
         return None
     if provision.link == "only" and phrases[0].before == "you are":
         return phrases[0]
-    listed = next((phrase for phrase in phrases if _has_list(phrase)), None)
+    listed = next((phrase for phrase in phrases if phrase.has_list), None)
     found = lemmas(provision.head)
     if listed is not None:
         return listed if found & lx.LISTING or is_denial(provision) else None

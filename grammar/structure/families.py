@@ -71,7 +71,7 @@ def gather(
 
 
 def _decides(provision: Provision) -> bool:
-    offered = provision.form == "duty" or provision.head.endswith("for you") or traits.has_list(provision)
+    offered = provision.form == "duty" or provision.head.endswith("for you") or provision.body.has_list
     return offered or is_requirement(provision) or is_denial(provision) or grants(provision.head)
 
 

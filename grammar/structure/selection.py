@@ -44,7 +44,7 @@ def select(
 
 def _picks_out(provision: Provision) -> bool:
     return (
-        traits.has_list(provision)
+        provision.body.has_list
         or traits.has_cue(provision, "who")
         or (traits.has_cue(provision, "noun") and "you" in lemmas(provision.head))
     )
@@ -65,7 +65,7 @@ def _is_rule(provision: Provision) -> bool:
         return (
             traits.under_criteria(provision)
             or also
-            or (stative and ("should" not in head or traits.has_list(provision)))
+            or (stative and ("should" not in head or provision.body.has_list))
         )
     if not provision.head or traits.is_order(provision):
         return False
@@ -108,7 +108,7 @@ def _is_rule(provision: Provision) -> bool:
         phrase_at(words, i, lx.IF | lx.UNLESS) or words[i].low == "provided" for i in range(len(words))
     )
     return not advice and (
-        grants(provision.head) or plain_cue or traits.has_list(provision) or traits.under_criteria(provision)
+        grants(provision.head) or plain_cue or provision.body.has_list or traits.under_criteria(provision)
     )
 
 
@@ -138,8 +138,6 @@ def _without_teasers(rules: list[Provision]) -> list[Provision]:
         opening = detailed is not None and provision.section < detailed.section
         aside = len(provision.headings) < 2 or traits.under_procedure(provision)
         vague = provision.form == "statement" or bool(lemmas(provision.head) & _HEDGES)
-        return (
-            opening and aside and vague and not traits.has_list(provision) and not traits.is_denial(provision)
-        )
+        return opening and aside and vague and not provision.body.has_list and not traits.is_denial(provision)
 
     return [provision for provision in rules if not teases(provision)]

@@ -19,10 +19,6 @@ def has_cue(provision: Provision, *cues: str) -> bool:
     return any(part.cue in cues for part in provision.body.parts)
 
 
-def has_list(provision: Provision) -> bool:
-    return any(part.cue == "item" for part in provision.body.walk())
-
-
 def pointers(provision: Provision) -> list[Candidate]:
     return [part for part in provision.body.walk() if part.cue == "pointer"]
 
@@ -59,8 +55,7 @@ def is_duty_result(provision: Provision) -> bool:
     if verb in stative and not head & {"registered", "paid", "repaid"}:
         return False
     needless = "not" in head and not head & {"must", "shall", "should"}
-    demands = [part for must in provision.body.parts if must.cue == "must" for part in must.walk()]
-    listed = any(part.cue == "item" for part in demands)
+    listed = any(part.cue == "must" and part.has_list for part in provision.body.parts)
     return (
         needless
         or (conditional and not listed)

@@ -59,6 +59,10 @@ class Candidate:
     def statement(self) -> str:
         return " ".join(part for part in (self.before, self.text, self.after) if part)
 
+    @property
+    def has_list(self) -> bool:
+        return any(part.cue == "item" for part in self.walk())
+
     def walk(self) -> Iterator[Candidate]:
         yield self
         for part in self.parts:
