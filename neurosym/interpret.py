@@ -1,42 +1,22 @@
-"""The steps that need language and a model: a document to a Rulebook, and a case to a SoftReading."""
+"""From a case to a SoftReading: the result that is asked for, and the states of its conditions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from neurosym.core.case import Case
-from neurosym.core.document import Block, Document
+from neurosym.core.document import Block
 from neurosym.core.person import Person
 from neurosym.core.reading import Problem, SoftReading, State
 from neurosym.core.rulebook import Result, Rulebook
 from neurosym.evidence import gather
 from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.persons import find_person
-from neurosym.grammar.prose.outline import outline
 from neurosym.grammar.questions import asks_for_span, fits_scenario, match_results, match_unread
-from neurosym.grammar.structure.assembly import assemble
-from neurosym.grammar.structure.cues import choose
 from neurosym.models.goal import MAX_NODES, flatten
 from neurosym.models.treasoner import TReasoner
 
-# The heads compare each provision with every other, and encode each block.
-MAX_LEARNED_PROVISIONS = 300
-MAX_LEARNED_CANDIDATES = 3000
 # The encoder weighs this many of the results that the words rank highest.
 _SHORTLIST = 4
-
-
-def read_document(document: Document, model: TReasoner) -> Rulebook:
-    candidates = outline(document)
-    structure = choose(candidates)
-    if (
-        len(candidates.provisions) <= MAX_LEARNED_PROVISIONS
-        and len(structure.choices) <= MAX_LEARNED_CANDIDATES
-    ):
-        structure = model.choose(candidates, structure)
-    rulebook = assemble(candidates, structure)
-    if not rulebook.results:
-        return replace(rulebook, warnings=(*rulebook.warnings, "No rule was found in the document."))
-    return rulebook
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ class Reasoner:
                 self._readings[key] = parse_rules(text, name), True
             else:
                 document, model = parse_document(text, name), self._model
-                from neurosym.interpret import read_document
+                from neurosym.documents import read_document
 
                 self._readings[key] = (
                     replace(read_document(document, model), source=Source(name or None, key[1])),
