@@ -1,0 +1,46 @@
+"""The labelled cases or data set that a command scores."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from neurosym.cli import options
+from neurosym.core.errors import InputError
+
+if TYPE_CHECKING:
+    from neurosym.core.case import Example
+
+
+def add_labelled(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "cases", type=options.path, metavar="CASES", help="cases with a decision each, or a data set's file"
+    )
+    options.add_dataset(parser)
+    parser.add_argument("--rules", type=options.path, help="the rules for cases that name none")
+    parser.add_argument(
+        "--validation",
+        action="store_true",
+        help="of a ShARC training file, take the validation fifth and add irrelevant questions",
+    )
+    parser.add_argument(
+        "--without-shortcuts",
+        action="store_true",
+        help="change ShARC's histories and scenarios so that they do not hint at the labels",
+    )
+
+
+def read_labelled(arguments: argparse.Namespace) -> list[Example]:
+    if arguments.dataset is None:
+        from neurosym.cases import read_examples
+
+        if arguments.validation or arguments.without_shortcuts:
+            raise InputError("--validation and --without-shortcuts are for --dataset sharc.")
+        return read_examples(arguments.cases, arguments.rules)
+    from neurosym.datasets import sharc, shortcuts
+
+    examples = sharc.read_examples(arguments.cases)
+    if arguments.validation:
+        held = [example for example in examples if sharc.is_validation(str(example.case.rules))]
+        examples = shortcuts.add_irrelevant(held, shortcuts.IRRELEVANT_SHARE, seed=0)
+    return shortcuts.remove_shortcuts(examples, seed=0) if arguments.without_shortcuts else examples
