@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 from torch import Tensor
 
 from neurosym.core.errors import ModelError
-from neurosym.models.config import CHECKPOINT_FILE, CONFIG_FILE, WEIGHTS_FILE
-from neurosym.models.treasoner import TReasoner
+from neurosym.models.settings import CHECKPOINT_FILE, settings_file, weights_file, write_settings
+from neurosym.models.trainable import Trainable, part_of
 
 _FORMAT = 1
 
@@ -28,7 +28,7 @@ class Checkpoint:
     optimizer: Mapping[str, Tensor]
 
 
-def snapshot(model: TReasoner) -> dict[str, Tensor]:
+def snapshot(model: Trainable) -> dict[str, Tensor]:
     return {name: parameter.detach().cpu().clone() for name, parameter in model.own_parameters().items()}
 
 
@@ -63,10 +63,26 @@ def read_checkpoint(folder: Path) -> Checkpoint | None:
         ) from error
 
 
-def export(model: TReasoner, folder: Path) -> None:
-    """Write what `--model` loads: the settings, and the trained weights at half precision."""
-    _replace(folder / WEIGHTS_FILE, save({name: tensor.half() for name, tensor in snapshot(model).items()}))
-    _replace(folder / CONFIG_FILE, model.config.to_json().encode())
+def read_start(path: Path, model: Trainable) -> dict[str, Tensor]:
+    """An exported model's weights, for the parts that `model` counts as trained."""
+    try:
+        weights = {name: t for name, t in load_file(path).items() if part_of(name) in model.config.trained}
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
+    shapes = {name: parameter.shape for name, parameter in model.own_parameters().items()}
+    for name, tensor in weights.items():
+        if shapes.get(name) != tensor.shape:
+            raise ModelError(
+                f"The part {part_of(name)} of {path} does not fit the recipe's settings. "
+                f'Keep its sizes, or set fresh = ["{part_of(name)}"].'
+            )
+    return weights
+
+
+def export(model: Trainable, folder: Path, kind: str) -> None:
+    """Write the settings, and the model's own weights at half precision."""
+    _replace(weights_file(folder, kind), save({name: t.half() for name, t in snapshot(model).items()}))
+    _replace(settings_file(folder, kind), write_settings(model.config).encode())
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -14,24 +14,23 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import Tensor, nn
 
 from neurosym.core.errors import InputError
-from neurosym.core.lessons import Lesson, Schedule
-from neurosym.models import adapters
-from neurosym.models.config import Config
+from neurosym.core.lessons import Schedule
+from neurosym.models.trainable import Trainable, part_of
 from neurosym.models.training.checkpoints import (
     Checkpoint,
     export,
     read_checkpoint,
+    read_start,
     snapshot,
     write_checkpoint,
 )
-from neurosym.models.training.losses import Objective
-from neurosym.models.treasoner import TReasoner
 
 METRICS_FILE = "metrics.jsonl"
 _LOG_EVERY = 20
@@ -39,39 +38,49 @@ _WARMUP = 0.06
 
 
 @dataclass(frozen=True)
-class Source:
+class Lessons:
+    """What one entry of a recipe's data gave."""
+
     name: str
     weight: float
-    train: Sequence[Lesson]
-    validation: Sequence[Lesson]
+    train: Sequence[Any]
+    validation: Sequence[Any]
 
 
 class Trainer:
     def __init__(
-        self, config: Config, seed: int, precision: str, folder: Path, report: Callable[[str], None]
+        self,
+        build: Callable[[], Trainable],
+        objective: Callable[[Any, Schedule], nn.Module],
+        seed: int,
+        precision: str,
+        folder: Path,
+        report: Callable[[str], None],
     ) -> None:
         unused = DistributedDataParallelKwargs(find_unused_parameters=True)
         self.accelerator = Accelerator(
             cpu=not torch.cuda.is_available(), mixed_precision=_precision(precision), kwargs_handlers=[unused]
         )
-        self.seed, self.folder = seed, folder
+        self.seed, self.folder, self._objective = seed, folder, objective
         self.report = report if self.accelerator.is_main_process else lambda _: None
         self.checkpoint = read_checkpoint(folder)
         torch.manual_seed(seed)
-        self.model = TReasoner(config)
-        if config.adapted_layers:
-            adapters.inject(self.model.entailment.network, config.adapted_layers, config.rank)
+        self.model = build()
+        self.model.adapt()
         self.model.requires_grad_(False).to(self.accelerator.device).eval()
         if self.accelerator.mixed_precision == "bf16":
-            store_in_bf16(self.model.entailment.network)
+            store_in_bf16(self.model.pretrained)
         self._stages: tuple[str, ...] = ()
 
     def precision(self) -> AbstractContextManager[None]:
         """Any use of `model` must be within this."""
         return self.accelerator.autocast()
 
+    def start_from(self, weights: Path) -> None:
+        self._restore(read_start(weights, self.model))
+
     def run_stage(
-        self, name: str, fingerprint: str, schedule: Schedule, prepare: Callable[[], Sequence[Source]]
+        self, name: str, fingerprint: str, schedule: Schedule, prepare: Callable[[], Sequence[Lessons]]
     ) -> None:
         """Train one stage, or as much of it as the checkpoint has not. `prepare` makes its lessons."""
         self._stages += (fingerprint,)
@@ -99,25 +108,27 @@ class Trainer:
         trained = tuple(dict.fromkeys((*self.model.config.trained, *schedule.train)))
         self.model.config = replace(self.model.config, trained=trained)
 
-    def finish(self) -> None:
+    def finish(self, kind: str) -> None:
         if self.accelerator.is_main_process:
-            export(self.model, self.folder)
+            export(self.model, self.folder, kind)
         self.accelerator.wait_for_everyone()
 
     def _restore(self, weights: Mapping[str, Tensor]) -> None:
+        own = self.model.own_parameters()
+        if any(".lora_" in key and not own[key].cpu().equal(t.float()) for key, t in weights.items()):
+            self.model.forget()
         self.model.load_state_dict(weights, strict=False)
-        self.model.entailment.forget()
 
     def _train(
         self,
         name: str,
         schedule: Schedule,
-        sources: Sequence[Source],
+        sources: Sequence[Lessons],
         start: Mapping[str, Tensor],
         saved: Checkpoint | None,
     ) -> None:
         parameters = {
-            key: p for key, p in self.model.own_parameters().items() if _part(key) in schedule.train
+            key: p for key, p in self.model.own_parameters().items() if part_of(key) in schedule.train
         }
         if not parameters:
             raise InputError(
@@ -125,7 +136,7 @@ class Trainer:
             )
         for parameter in parameters.values():
             parameter.requires_grad_(True)
-        objective = Objective(self.model, schedule)
+        objective = self._objective(self.model, schedule)
         matrices = [
             {"params": [p], "weight_decay": schedule.weight_decay * (p.ndim == 2)}
             for p in parameters.values()
@@ -134,6 +145,7 @@ class Trainer:
         if saved:
             _load_moments(optimizer, parameters, saved.optimizer)
         wrapped, stepper = self.accelerator.prepare(objective, optimizer)
+        adapts = any(".lora_" in key for key in parameters)
         done = saved.step if saved else 0
         self._drop_metrics_after(name, done)
         recent: dict[str, list[float]] = defaultdict(list)
@@ -144,13 +156,13 @@ class Trainer:
             )
             self.model.train()
             # The encoder runs without dropout, so that its cached and its fresh outputs are alike.
-            self.model.entailment.eval()
+            self.model.pretrained.eval()
             for group in optimizer.param_groups:
                 group["lr"] = schedule.learning_rate * min(
                     step / math.ceil(_WARMUP * schedule.steps), 1.05 - step / schedule.steps
                 )
             losses = wrapped(batch)
-            loss = sum(value for key, value in losses.items() if key != "accuracy")
+            loss = sum(value for key, value in losses.items() if not key.endswith("accuracy"))
             if not isinstance(loss, Tensor) or not loss.requires_grad:
                 raise InputError(
                     f"In stage {name!r}, the data {source.name} trains none of {', '.join(schedule.train)}."
@@ -159,6 +171,8 @@ class Trainer:
             self.accelerator.clip_grad_norm_(parameters.values(), 1.0)
             stepper.step()
             stepper.zero_grad()
+            if adapts:
+                self.model.forget()
             for key, value in losses.items():
                 recent[f"{source.name}: {key}"].append(float(value.detach()))
             last, keeps = step == schedule.steps, step % schedule.checkpoint_every == 0
@@ -170,7 +184,7 @@ class Trainer:
                 )
                 recent.clear()
             if last:
-                self._validate(name, step, objective, sources)
+                self._validate(name, schedule, objective, sources)
             if (last or keeps) and self.accelerator.is_main_process:
                 moments = {
                     f"{key}/{kind}": t
@@ -184,8 +198,8 @@ class Trainer:
         self.accelerator.free_memory()
 
     def _batches(
-        self, name: str, schedule: Schedule, sources: Sequence[Source], done: int
-    ) -> Iterator[tuple[int, Source, list[Lesson]]]:
+        self, name: str, schedule: Schedule, sources: Sequence[Lessons], done: int
+    ) -> Iterator[tuple[int, Lessons, list[Any]]]:
         """Each source is gone through in shuffled passes, of which each process takes its own share."""
         rng = Random(f"{self.seed} {name}")
         drawn: Counter[int] = Counter()
@@ -207,18 +221,19 @@ class Trainer:
                 )
 
     @torch.no_grad()
-    def _validate(self, name: str, step: int, objective: Objective, sources: Sequence[Source]) -> None:
+    def _validate(
+        self, name: str, schedule: Schedule, objective: nn.Module, sources: Sequence[Lessons]
+    ) -> None:
         self.model.eval()
-        if not objective.frozen:
-            self.model.entailment.forget()
+        size = 2 * schedule.batch_size
         totals: dict[str, float] = defaultdict(float)
         for source in sources:
-            for first in range(0, len(source.validation), 32):
-                batch = source.validation[first : first + 32]
+            for first in range(0, len(source.validation), size):
+                batch = source.validation[first : first + size]
                 with self.precision():
                     for key, value in objective(batch).items():
                         totals[f"{source.name}: {key}"] += float(value) * len(batch) / len(source.validation)
-        self._log(name, step, "validation", totals)
+        self._log(name, schedule.steps, "validation", totals)
         for key, value in totals.items():
             if key.endswith("accuracy"):
                 self.report(f"Validation, {key} {100 * value:.1f}%.")
@@ -247,10 +262,6 @@ class Trainer:
                 line for line in lines if (row := json.loads(line))["stage"] != stage or row["step"] <= step
             ]
             path.write_text("".join(kept), encoding="utf-8")
-
-
-def _part(parameter: str) -> str:
-    return parameter.partition(".")[0].partition("_")[0]
 
 
 @lru_cache(maxsize=32)

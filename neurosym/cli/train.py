@@ -29,13 +29,13 @@ def run(arguments: argparse.Namespace) -> int:
     from dataclasses import replace
 
     from neurosym.models.backbone import locate
-    from neurosym.models.config import CHECKPOINT_FILE, CONFIG_FILE
+    from neurosym.models.settings import CHECKPOINT_FILE, settings_file
     from neurosym.training.recipe import read_recipe
 
     recipe, folder = read_recipe(arguments.recipe, arguments.data), arguments.output
     if folder.exists() and not folder.is_dir():
         raise InputError(f"The output {folder} is a file. Name a folder.")
-    if (folder / CONFIG_FILE).exists() and not (folder / CHECKPOINT_FILE).exists():
+    if settings_file(folder, recipe.kind).exists() and not (folder / CHECKPOINT_FILE).exists():
         raise InputError(f"{folder} holds a model already, and no run to resume. Name another folder.")
     locate(recipe.model.backbone)
     from neurosym.training.run import train

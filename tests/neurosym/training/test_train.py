@@ -10,6 +10,7 @@ from neurosym import InputError, ModelError, Reasoner
 from neurosym.cli.main import main
 from neurosym.models.training import loop
 from neurosym.models.treasoner import TReasoner
+from neurosym.training.kinds.treasoner import KIND
 from neurosym.training.recipe import read_recipe
 from neurosym.training.run import train
 
@@ -99,11 +100,12 @@ def test_a_stopped_run_resumes_to_the_same_model(recipe, trained, tmp_path, monk
 
 
 def test_merged_adapters_equal_the_trained_ones(recipe, trained):
-    trainer = loop.Trainer(read_recipe(recipe).model, 0, "fp32", trained, print)
+    model = KIND.build(read_recipe(recipe).model).eval()
+    model.adapt()
     pairs = [("i rent", "i have a car")]
-    before = trainer.model.entailment(pairs)[0]
-    trainer.model.load_state_dict(load_file(trained / "treasoner.safetensors"), strict=False)
-    after = trainer.model.entailment(pairs)[0]
+    before = model.entailment(pairs)[0]
+    model.load_state_dict(load_file(trained / "treasoner.safetensors"), strict=False)
+    after = model.entailment(pairs)[0]
     assert not torch.allclose(before, after, atol=1e-5)
     assert torch.allclose(TReasoner.load(trained).entailment(pairs)[0], after, atol=1e-5)
 
@@ -111,6 +113,29 @@ def test_merged_adapters_equal_the_trained_ones(recipe, trained):
 def test_a_changed_recipe_does_not_resume(recipe, trained, capsys):
     assert main(["train", str(recipe), "-o", str(trained), "--seed", "9"]) == 2
     assert "other settings or data" in capsys.readouterr().err
+
+
+def further(recipe, trained, head):
+    path = recipe.with_name("further.toml")
+    path.write_text(
+        f'format = 1\nprecision = "fp32"\nstart = "{trained.as_posix()}"\n{head}\n'
+        '[[stage]]\ntrain = ["reasoner"]\nsteps = 2\ndata = [{ source = "formulas", count = 4 }]'
+    )
+    return read_recipe(path)
+
+
+def test_a_start_keeps_the_parts_that_are_not_trained_again(recipe, trained, tmp_path):
+    train(further(recipe, trained, 'fresh = ["reasoner"]\n[model]\nreasoning_width = 8'), tmp_path, print)
+    before, after = (load_file(folder / "treasoner.safetensors") for folder in (trained, tmp_path))
+    kept = [name for name in before if not name.startswith("reasoner")]
+    assert any(".lora_B." in name and before[name].any() for name in kept)
+    assert all(before[name].equal(after[name]) for name in kept)
+    assert set(TReasoner.load(tmp_path).config.trained) == set(TReasoner.load(trained).config.trained)
+
+
+def test_a_start_of_other_sizes_is_refused(recipe, trained, tmp_path):
+    with pytest.raises(ModelError, match='fresh = \\["reasoner"\\]'):
+        train(further(recipe, trained, "[model]\nreasoning_width = 8"), tmp_path, print)
 
 
 @pytest.mark.parametrize(
@@ -133,6 +158,9 @@ def test_a_model_that_cannot_be_read_is_named(trained, tmp_path, name, content, 
         ("rank = 2", 'rank = "two"', "rank cannot be 'two'"),
         ('"bank"', '"wiki"', "source must be one of"),
         ('"cases.jsonl" }', '"{data}/x" }', "--data"),
+        ("format = 1", 'format = 1\nkind = "gpt"', "kind must be one of"),
+        ("format = 1", 'format = 1\nstart = "nowhere"', "holds no trained model"),
+        ('"bank",', '"bank", depth = 2,', "no setting 'depth'"),
         ("[model]", "[model", "line 4"),
     ],
 )
