@@ -1,18 +1,13 @@
-"""A trained model's settings, and the files that hold it. Nothing here needs torch."""
+"""TReasoner's settings. Nothing here needs torch."""
 
-import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neurosym.core.errors import ModelError
 from neurosym.models.backbone import DEFAULT_BACKBONE, locate
+from neurosym.models.settings import SHIPPED, parse_settings, read_settings, settings_file
 
-FORMAT = 1
-CONFIG_FILE = "treasoner.json"
-WEIGHTS_FILE = "treasoner.safetensors"
-CHECKPOINT_FILE = "checkpoint.safetensors"
-SHIPPED = Path(__file__).parent / "weights"
+KIND = "treasoner"
 INPUTS = ("statement", "paper", "passage")
 # The parts that can be trained.
 PARTS = ("entailment", "relevance", "structure", "reasoner")
@@ -40,23 +35,10 @@ class Config:
     neural_weight: float = 1.0
     calibration: tuple[float, ...] = ()
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n"
-
 
 def parse_config(values: dict[str, Any]) -> Config:
     """Raises ValueError, naming the setting at fault."""
-    defaults = {field.name: field.default for field in fields(Config)}
-    for name, value in values.items():
-        if name not in defaults:
-            raise ValueError(f"there is no setting {name!r}")
-        wanted = {tuple: (list, tuple), float: (int, float)}.get(
-            type(defaults[name]), (type(defaults[name]),)
-        )
-        if type(value) not in wanted or (type(value) in (int, float) and value < 0):
-            raise ValueError(f"{name} cannot be {value!r}")
-    settings: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
-    config = Config(**settings)
+    config = parse_settings(Config, values)
     if config.input not in INPUTS:
         raise ValueError(f"input must be one of {', '.join(INPUTS)}")
     if config.reasoning_width % 4 or not (config.reasoning_width and config.reasoning_layers and config.rank):
@@ -65,18 +47,11 @@ def parse_config(values: dict[str, Any]) -> Config:
 
 
 def read_config(folder: Path) -> Config:
-    try:
-        values = json.loads((folder / CONFIG_FILE).read_text(encoding="utf-8-sig"))
-        version = values.pop("format", None) if isinstance(values, dict) else None
-        if version != FORMAT:
-            raise ValueError(f"its format is {version!r}, and this release reads format {FORMAT}")
-        return parse_config(values)
-    except ValueError as error:
-        raise ModelError(f"{folder / CONFIG_FILE} cannot be used: {error}.") from error
+    return read_settings(folder, KIND, parse_config)
 
 
 def locate_model(name: str | Path | None) -> None:
     """Fetch what a model needs. Doing this before torch is imported makes a wrong name fail at once."""
     folder = SHIPPED if name is None else Path(name).expanduser()
-    trained = (folder / CONFIG_FILE).is_file()
+    trained = settings_file(folder, KIND).is_file()
     locate(read_config(folder).backbone if trained else name or DEFAULT_BACKBONE)

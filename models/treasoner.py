@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from neurosym.core.errors import ModelError
 from neurosym.core.matching import Match
 from neurosym.core.outline import Outline, Structure
 from neurosym.core.reading import NeuralReading, Pair, Problem, State, Thresholds
 from neurosym.core.rulebook import Condition, Group
 from neurosym.models import adapters, structure
-from neurosym.models.config import CONFIG_FILE, SHIPPED, WEIGHTS_FILE, Config, read_config
+from neurosym.models.config import KIND, Config, read_config
 from neurosym.models.entailment import EntailmentModule
 from neurosym.models.goal import Slot, leaves
 from neurosym.models.reasoning import DECISIONS, LABELS, Layout, ReasoningModule, lay_out
 from neurosym.models.relevance import RelevanceHead
+from neurosym.models.settings import SHIPPED, settings_file, weights_file
+from neurosym.models.trainable import Trainable
 
 _SURE_OPPOSITE = 0.9
 
@@ -33,7 +32,9 @@ class Reasoning:
     labels: list[Tensor]  # [conditions, 5], logits
 
 
-class TReasoner(nn.Module):
+class TReasoner(Trainable):
+    config: Config
+
     def __init__(self, config: Config, need_nli: bool = False) -> None:
         super().__init__()
         self.config = config
@@ -51,40 +52,21 @@ class TReasoner(nn.Module):
     def load(cls, name: str | Path | None = None) -> "TReasoner":
         """The shipped model, a folder written by training, or a plain NLI model by name or folder."""
         folder = SHIPPED if name is None else Path(name).expanduser()
-        if not (folder / CONFIG_FILE).is_file():
+        if not settings_file(folder, KIND).is_file():
             config = (
                 Config()
                 if name is None
                 else Config(backbone=str(folder.absolute() if isinstance(name, Path) else name))
             )
             return cls(config, need_nli=True).eval()
-        config = read_config(folder)
-        try:
-            weights = load_file(folder / WEIGHTS_FILE)
-            model = cls(config)
-            weights = adapters.merge(model, weights)
-            unused = model.load_state_dict(weights, strict=False).unexpected_keys
-            missing = [
-                n
-                for n in model.own_parameters()
-                if n not in weights and n.partition(".")[0] in config.trained
-            ]
-            if unused or missing:
-                raise KeyError((unused or missing)[0])
-        except (SafetensorError, OSError, RuntimeError, AttributeError, KeyError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise ModelError(
-                f"{folder / WEIGHTS_FILE} is damaged or does not fit its settings: {cause}"
-            ) from error
-        return model.eval()
+        return cls(read_config(folder)).load_weights(weights_file(folder, KIND))
 
-    def own_parameters(self) -> dict[str, nn.Parameter]:
-        """All but the backbone's."""
-        return {
-            n: p
-            for n, p in self.named_parameters()
-            if not n.startswith("entailment.network.") or ".lora_" in n
-        }
+    @property
+    def pretrained(self) -> nn.Module:
+        return self.entailment.network
+
+    def forget(self) -> None:
+        self.entailment.forget()
 
     @property
     def thresholds(self) -> Thresholds:

@@ -37,6 +37,8 @@ def decode(
     given = fact_states(facts)
     hard = {key: bool(state.value) for key, state in given.items()}
     states = {key: state for key, state in states.items() if _admissible(structure, key, state)}
+    # A reading's own copy of a fact shows its arithmetic.
+    given |= {key: s for key, s in states.items() if s.basis == "fact" and s.value == hard.get(key)}
     changes = [
         state_change(structure, key, state.value, hard[key], f"you gave {given[key].evidence}")
         for key, state in states.items()

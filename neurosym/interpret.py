@@ -11,7 +11,7 @@ from neurosym.core.rulebook import Result, Rulebook
 from neurosym.evidence import gather
 from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.persons import find_person
-from neurosym.grammar.questions import asks_for_span, fits_scenario, match_results, match_unread
+from neurosym.grammar.questions import fits_scenario, match_results, match_unread
 from neurosym.models.goal import MAX_NODES, flatten
 from neurosym.models.treasoner import TReasoner
 
@@ -68,10 +68,6 @@ def read_case(case: Case, goal: Goal, given: Mapping[str, State], model: TReason
     if goal.result is None:
         return SoftReading(None, relevance=goal.relevance, warnings=tuple(warnings))
     problem = pose(case, goal, given, model)
-    if asks_for_span(case.question):
-        warnings.append(
-            "The decision says whether the rule applies. An amount or a date is not picked out of it."
-        )
     slots = flatten(problem)
     if slots is None:
         warnings.append(

@@ -14,7 +14,7 @@ from neurosym.datasets.entries import Split
 from neurosym.grammar.files import read_text
 from neurosym.models.treasoner import TReasoner
 from neurosym.training import decisions, readings, states
-from neurosym.training.recipe import Data
+from neurosym.training.kinds import Data
 
 _GENERATED = 1000
 # Validation within a stage is only a progress report, so it is kept short.

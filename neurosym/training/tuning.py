@@ -13,7 +13,7 @@ from neurosym.core.rulebook import Rulebook
 from neurosym.models.config import Config
 from neurosym.models.treasoner import TReasoner
 from neurosym.pipeline import Reasoner, conclude
-from neurosym.training.recipe import Data
+from neurosym.training.kinds import Data
 from neurosym.training.sources import examples
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)

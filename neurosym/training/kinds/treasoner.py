@@ -28,16 +28,9 @@ SOURCES = {
 
 
 def _build(config: Config) -> TReasoner:
-    from neurosym.models.trainable import Trainable
     from neurosym.models.treasoner import TReasoner
 
-    class Trained(TReasoner, Trainable):
-        pretrained = property(lambda self: self.entailment.network)
-
-        def forget(self) -> None:
-            self.entailment.forget()
-
-    return Trained(config)
+    return TReasoner(config)
 
 
 def _lessons(data: Data, split: Split, seed: int, model: TReasoner) -> list[Lesson]:
