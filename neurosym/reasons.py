@@ -8,13 +8,15 @@ from neurosym.core.abduction import Abduction
 from neurosym.core.answer import Answer, ValuedCondition, WhatIf
 from neurosym.core.errors import BudgetError
 from neurosym.core.graph import ConditionGraph, Fact
+from neurosym.core.reading import State
 from neurosym.core.rulebook import Condition
 from neurosym.decode import Decoding
-from neurosym.solvers.abduction import decisive, known_conditions
+from neurosym.solvers.abduction import known_conditions
 from neurosym.solvers.budget import Budget
 from neurosym.solvers.counterfactuals import sufficient, what_if
 from neurosym.solvers.explanations import explanations
 from neurosym.solvers.proof import proof
+from neurosym.solvers.questions import next_question
 
 # Each optional part may spend this share of the budget.
 _SHARE = 10
@@ -47,9 +49,7 @@ def with_reasons(
         answer = replace(answer, explanations=tuple(found[:max_explanations]), explanations_cut=cut)
 
     if abduction.decision == "inquire":
-        first = min(abduction.to_check, key=lambda key: graph.conditions[key].opaque)
-        with optional("choosing the best first question", limit, warnings) as budget:
-            first = _best_limit(graph, abduction, first, budget)
+        first = next_condition(graph, abduction, decoding.states, limit, warnings)
         return replace(answer, follow_up=phrase(graph.conditions[first]), warnings=tuple(warnings))
 
     if abduction.decision == "no":
@@ -67,13 +67,27 @@ def valued(graph: ConditionGraph, values: Mapping[str, bool]) -> tuple[ValuedCon
     return tuple(ValuedCondition(key, graph.text(key), value) for key, value in values.items())
 
 
-def _best_limit(graph: ConditionGraph, abduction: Abduction, first: str, budget: Budget) -> str:
-    """Of the limits on one quantity, ask one that can decide: over 16, in "over 21, or over 16"."""
-    limits = [key for key in abduction.to_check if graph.variable(key) == graph.variable(first)]
-    if len(limits) == 1:
-        return first
-    can_decide = decisive(graph, abduction, budget)
-    return next((key for key in limits if key in can_decide), first)
+def next_condition(
+    graph: ConditionGraph,
+    abduction: Abduction,
+    states: Mapping[str, State],
+    limit: int | None,
+    warnings: list[str],
+) -> str:
+    """The condition to ask about with a yes or no question, while the goal is open."""
+    first = min(abduction.to_check, key=lambda key: graph.conditions[key].opaque)
+    with optional("choosing the best first question", limit, warnings) as budget:
+        chances = {key: chance_of_yes(states.get(key, State())) for key in abduction.to_check}
+        (first,) = next_question(graph, abduction, chances, budget)
+    return first
+
+
+def chance_of_yes(state: State) -> float:
+    """Where the scenario is silent, yes and no are as likely as each other.
+
+    It is rounded to tenths, so that the model's noise does not upset the document's order.
+    """
+    return min(0.95, max(0.05, round(state.entailed + state.unknown / 2, 1)))
 
 
 def _turn(whole: ConditionGraph, facts: Sequence[Fact], goal: bool, budget: Budget) -> WhatIf | None:
