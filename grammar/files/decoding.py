@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from neurosym.core.errors import InputError
-from neurosym.core.limits import MAX_TEXT_BYTES
+from neurosym.core.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
+from neurosym.grammar.files.packed import is_packed, unpack
 
 _HEAD = 4096
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
@@ -39,9 +40,14 @@ _LOOKALIKES = {"\u2010": "-", "\u2011": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "f
 
 
 def read_text(path: Path) -> str:
-    """A file's text, with "\\n" for each line end, from UTF-8, UTF-16, Windows-1252 or a declared charset."""
+    """A file's text, with "\\n" for each line end, from UTF-8, UTF-16, Windows-1252 or a declared charset.
+
+    For a PDF or Word file it is the extract, which `parse_document` reads like any other text.
+    """
     with _opened(path) as file:
         data = file.read(2 * MAX_TEXT_BYTES + _HEAD)
+        if is_packed(data[:_HEAD]):
+            return _unpacked(data + file.read(MAX_FILE_BYTES), path)
         encoding = _encoding(data[:_HEAD], path)
         if file.read(1):
             raise _too_large(str(path))
@@ -106,6 +112,15 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
         raise InputError(f"{path} does not exist.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
+def _unpacked(data: bytes, path: Path) -> str:
+    try:
+        text = normalise(unpack(data))
+    except InputError as error:
+        raise InputError(f"{path} {error}") from None
+    check_text(text, str(path))
+    return text
 
 
 def _encoding(head: bytes, path: Path) -> str:

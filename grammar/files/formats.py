@@ -6,6 +6,7 @@ from pathlib import PurePath
 from neurosym.core.document import Document
 from neurosym.core.errors import InputError
 from neurosym.grammar.files.decoding import check_text, normalise
+from neurosym.grammar.files.extract import is_extract, read_extract
 from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.files.layout import lay_out
 from neurosym.grammar.files.lines import Line, plain_lines
@@ -26,19 +27,25 @@ _MARKDOWN_INLINE = re.compile(
 
 
 def parse_document(text: str, name: str = "") -> Document:
-    """Read plain text, Markdown or HTML, by the extension of `name` or else by the look of the text.
+    """Read plain text, Markdown, HTML or an extract, by the look of the text and the extension of `name`.
 
     >>> [(b.kind, b.text) for b in parse_document("You can join if:\\n• you are 18").blocks]
     [('paragraph', 'You can join if:'), ('item', 'you are 18')]
     """
     check_text(text, name)
     try:
-        blocks = lay_out(_lines(normalise(text), PurePath(name).suffix.lower()))
+        text = normalise(text)
+        if is_extract(text):
+            _check_marks(text, "\n")
+            lines, pages, warnings = read_extract(text)
+        else:
+            lines, pages, warnings = _lines(text, PurePath(name).suffix.lower()), (), ()
+        blocks = lay_out(lines)
     except InputError as error:
         raise InputError(f"{name or 'The rule text'} {error}") from None
     if not blocks:
         raise InputError(f"{name or 'The rule text'} has no text to read, only markup.")
-    return Document(tuple(blocks), language_warnings(blocks))
+    return Document(tuple(blocks), warnings + language_warnings(blocks), pages)
 
 
 def _lines(text: str, suffix: str) -> list[Line]:

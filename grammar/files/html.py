@@ -9,7 +9,7 @@ from bs4 import NavigableString, PageElement, Tag
 
 from neurosym.grammar.files.decoding import normalise
 from neurosym.grammar.files.lines import Line, indentation
-from neurosym.grammar.files.markers import INLINE_BULLETS, count_as
+from neurosym.grammar.files.markers import INLINE_BULLETS, NOTE_MARK, count_as
 from neurosym.grammar.files.soup import BLOCKS, SILENT_NEWLINE, is_unseen, main_content, parse_html
 
 _LISTS = ("ul", "ol", "menu")
@@ -101,7 +101,7 @@ class _Reader:
             return replace(outer, outside=False, level=1) if name == "h1" and not self.lines else outer
         if name in ("b", "strong", "dt", "summary", "legend", "caption") or _BOLD_STYLE.search(style):
             outer = replace(outer, bold=not _NORMAL_STYLE.search(style))
-        if name == "sup" and re.fullmatch(r"[\[(]?[\d*†‡]+[\])]?", tag.get_text()):
+        if name == "sup" and NOTE_MARK.fullmatch(tag.get_text()):
             # A footnote's number must not lengthen the amount before it.
             self.pieces.append((self.number, "^"))
         if outer.in_row:

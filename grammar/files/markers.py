@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 SUB_BULLETS = frozenset({"o", "◦", "○", "▪", "§", "\uf0a7", "**", "***"})
 # The bullets that are nothing else even in the middle of a line.
 INLINE_BULLETS = "•◦▪●■\uf0b7"
+# What a superscript says when it refers to a footnote.
+NOTE_MARK = re.compile(r"[\[(]?[\d*†‡]+[\])]?")
 _GLYPHS = "•◦▪▫■□●○‣⁃∙·➢➤➔►▶▸→✓✔☐☑❖◆◇♦\ue000-\uf8ff"
 
 _BULLET = re.compile(

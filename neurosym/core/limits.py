@@ -10,3 +10,8 @@ MAX_QUESTION_CHARACTERS = 1_000
 MAX_TURNS = 200
 # A longer sentence is kept whole, with a warning: splitting it would take quadratic time.
 MAX_SENTENCE_WORDS = 400
+# PDF and Word files hold pictures and fonts beside their text.
+MAX_FILE_BYTES = 100_000_000
+# What the compressed text and markup of one such file may unpack to.
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_PAGES = 2_000

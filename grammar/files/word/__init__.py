@@ -1,0 +1,1 @@
+"""Word files (.docx) to the entries of an extract."""
