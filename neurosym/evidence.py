@@ -7,13 +7,13 @@ from datetime import date
 from neurosym.core.case import Case
 from neurosym.core.person import Person
 from neurosym.core.reading import Evidence, Judge, Pair, State, Thresholds
-from neurosym.core.rulebook import Condition, Group, Result, walk
+from neurosym.core.rulebook import Group, Result, walk
 from neurosym.core.units import DATE
 from neurosym.grammar.quantities import measure
 from neurosym.grammar.scenarios import sentences, windows
 from neurosym.grammar.statements import about, affirm
 from neurosym.grammar.topics import content, term
-from neurosym.history import read_history
+from neurosym.history import read_history, settleable
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def gather(
     """`settled` are the ids that the user's facts decide, which need no reading."""
     as_of = case.as_of or date.today()
     nodes = [node for node in walk(result.rule) if node.id]
-    leaves = [node if isinstance(node, Condition) else _as_condition(node) for node in nodes]
-    answered = read_history(case.history, leaves, person, as_of, judge)
+    leaves = settleable(result.rule)
+    answered = read_history(case.history, result.rule, person, as_of, judge)
     scenario = "\n".join([case.scenario, *answered.remarks]).strip()
     states = dict(answered.states)
     queries = []
@@ -68,10 +68,6 @@ def gather(
         queries.append(_Query(leaf.id, *affirm(statement), sentences(scenario, statement, person)))
     read, pairs = _entail(queries, judge, thresholds)
     return Evidence(read | states, pairs, tuple(answered.unmatched))
-
-
-def _as_condition(definition: Group) -> Condition:
-    return Condition(definition.id or "", definition.text)
 
 
 def _entail(

@@ -1,14 +1,16 @@
 """Matches follow-up answers to the conditions that they were about."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from neurosym import compound
 from neurosym.core.case import Turn
 from neurosym.core.person import Person
 from neurosym.core.quantity import Limit, constraints
 from neurosym.core.reading import Judge, State
-from neurosym.core.rulebook import Condition
+from neurosym.core.rulebook import Condition, Node, conditions, walk
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.follow_ups import as_question, from_question
 from neurosym.grammar.quantities import find_limit, measure, measure_answer
@@ -19,6 +21,10 @@ from neurosym.grammar.words import tokenize
 # The least agreement, of words and of the model's entailment, at which a question is about a condition.
 _MATCH = 0.3
 _CANDIDATES = 3
+# The agreement of a question that is the condition's own.
+_EXACT = 2.0
+# The probability of an answer that was given to several conditions, and can have been meant for only one.
+_GUESSED = 0.7
 # A no rules out a condition with alternatives only once the questions have named this share of its words.
 _COVERED = 0.45
 _LACKING = frozenset({"fail", "without", "lack", "unable", "outside", "refuse"})
@@ -33,25 +39,39 @@ class Answered:
     unmatched: list[bool]
 
 
-def read_history(
-    history: Sequence[Turn], leaves: Sequence[Condition], person: Person, as_of: date, judge: Judge
-) -> Answered:
+def settleable(rule: Node) -> list[Condition]:
+    """The conditions, and the definitions as if they were conditions."""
+    return [
+        node if isinstance(node, Condition) else Condition(node.id, node.text)
+        for node in walk(rule)
+        if node.id
+    ]
+
+
+def read_history(history: Sequence[Turn], rule: Node, person: Person, as_of: date, judge: Judge) -> Answered:
     """A later answer about a condition corrects an earlier one."""
     answered = Answered({}, [], [])
+    leaves = settleable(rule)
     scores = [_scores(turn, leaves, person, judge) for turn in history]
     owners = _assign(history, scores)
     covered: dict[str, set[str]] = {}
+    plain = conditions(rule)
+    naming = {turn.question: compound.named(from_question(turn.question), plain) for turn in history}
+    mentions = Counter(key for keys in naming.values() for key in keys)
     for n, turn in enumerate(history):
         statement = from_question(turn.question)
         said = yes_or_no(turn.answer)
         evidence = f"{turn.question.strip()} {turn.answer.strip()}"
         values = _by_arithmetic(turn, statement, said, leaves, scores[n], person, as_of, judge)
+        parts = naming[turn.question] if max(scores[n].values(), default=0) < _EXACT else set()
+        best = owners.get(n)
+        shares = {best: True} if best and (len(parts) < 2 or best not in parts) else {}
+        if parts and said is not None and not shares.keys() >= parts:
+            # What other questions name too, such as "a veteran who", is not what this one turns on.
+            ranks = {key: (-mentions[key], key == best) for key in (*parts, *shares)}
+            shares = compound.answered(rule, statement, said, ranks, ranks.__getitem__) or shares
         for leaf in leaves:
-            if (
-                said is None
-                or leaf.id in values
-                or not _is_about(statement, leaf, leaf.id == owners.get(n), said)
-            ):
+            if said is None or leaf.id in values or not _is_about(statement, leaf, leaf.id in shares, said):
                 continue
             # The "not" of "you are not working because:" is no part of "are you retired?".
             value = said != opposed(statement, leaf.text if "because" in leaf.before else leaf.statement)
@@ -72,7 +92,7 @@ def read_history(
             ):
                 values[leaf.id] = value
         for key, value in values.items():
-            sure = 0.8 + 0.19 * min(1.0, scores[n].get(key, 1.0))
+            sure = 0.8 + 0.19 * min(1.0, scores[n].get(key, 1.0)) if shares.get(key, True) else _GUESSED
             answered.states[key] = State(
                 sure * value, sure * (not value), 1 - sure, value, "history", evidence
             )
@@ -116,7 +136,7 @@ def _scores(turn: Turn, leaves: Sequence[Condition], person: Person, judge: Judg
         or canonical(statement) == canonical(leaf.statement)
     ]
     if exact:
-        return {leaf.id: 2.0 for leaf in exact}
+        return {leaf.id: _EXACT for leaf in exact}
     words = {
         leaf.id: (likeness(statement, leaf.statement) + likeness(statement, leaf.text)) / 2 for leaf in leaves
     }
@@ -158,11 +178,8 @@ def _is_about(statement: str, leaf: Condition, best: bool, said: bool) -> bool:
             or _same_bounds(asked, leaf.limit)
             or opposed(statement, leaf.statement)
         )
-    # A no to "A or B?" is a no to each, a yes to "A and B?" a yes to each.
     # A no to "A?" is a no to "A and B".
-    words, asked_words = content(leaf.text), content(statement)
-    if words and words <= asked_words and said != ("or" in lemmas(statement)):
-        return True
+    asked_words = content(statement)
     part = (
         len(asked_words) > 1
         and asked_words < content(leaf.statement)

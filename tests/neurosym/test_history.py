@@ -4,7 +4,7 @@ import pytest
 
 from neurosym.core.case import Turn
 from neurosym.core.person import Person
-from neurosym.core.rulebook import conditions
+from neurosym.grammar.rules_file import parse_rules
 from neurosym.history import read_history
 
 RULES = "You can get it if:\n- you rent your home\n- you are over 65\n- you are not a student"
@@ -30,6 +30,37 @@ def unsure(pairs):
     ],
 )
 def test_an_answer_settles_the_condition_that_it_is_about(read_by_cues, turns, expected):
-    leaves = conditions(read_by_cues(RULES).results[0].rule)
-    answered = read_history([Turn(*turn) for turn in turns], leaves, Person(), date(2025, 1, 1), unsure)
-    assert {key: state.value for key, state in answered.states.items()} == expected
+    assert values(read_by_cues(RULES).results[0].rule, turns) == expected
+
+
+def values(rule, turns):
+    answered = read_history([Turn(*turn) for turn in turns], rule, Person(), date(2025, 1, 1), unsure)
+    return {key: state.value for key, state in answered.states.items()}
+
+
+VETERANS = """rules 1
+result allowance: You get the allowance
+  all of
+    veteran: you are a veteran
+    any of
+      brace: you wear a brace
+      cream: you use skin cream
+"""
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ([("Do you wear a brace or use skin cream?", "no")], {"brace": False, "cream": False}),
+        ([("Are you a veteran and do you wear a brace?", "yes")], {"veteran": True, "brace": True}),
+        (
+            [
+                ("Are you a veteran who wears a brace?", "no"),
+                ("Are you a veteran who uses skin cream?", "yes"),
+            ],
+            {"veteran": True, "brace": False, "cream": True},
+        ),
+    ],
+)
+def test_one_question_may_name_several_conditions(turns, expected):
+    assert values(parse_rules(VETERANS, "").results[0].rule, turns) == expected
