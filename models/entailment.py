@@ -1,9 +1,11 @@
 """The entailment module (TReasoner, section 3.2, equation 2): each condition is encoded on its own."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -15,6 +17,14 @@ from neurosym.models.positions import narrow_positions
 
 _BATCH_TOKENS = 1024
 _CACHED_PAIRS = 20_000
+# So many items share their batches, for at most so many rounds.
+_TOGETHER, _ROUNDS = 64, 12
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class _Deferred(BaseException):
+    """Leaves the work on one item until its pairs are encoded. No handler of errors may catch it."""
 
 
 class EntailmentModule(nn.Module):
@@ -31,6 +41,7 @@ class EntailmentModule(nn.Module):
         # An encoder that has not learnt NLI gets a head to train.
         self.classifier = None if self.label_order else nn.Linear(self.width, 3)
         self._cache: OrderedDict[Pair, tuple[Tensor, Tensor]] = OrderedDict()
+        self._wanted: list[Pair] | None = None
 
     @property
     def device(self) -> torch.device:
@@ -77,6 +88,9 @@ class EntailmentModule(nn.Module):
     def read(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
         """As `forward`, without gradients, and remembering recent pairs."""
         fresh = [pair for pair in dict.fromkeys(pairs) if pair not in self._cache]
+        if fresh and self._wanted is not None:
+            self._wanted += fresh
+            raise _Deferred
         self._cache.update(zip(fresh, zip(*self(fresh), strict=True), strict=True))
         for pair in pairs:
             self._cache.move_to_end(pair)
@@ -84,6 +98,32 @@ class EntailmentModule(nn.Module):
         while len(self._cache) > _CACHED_PAIRS:
             self._cache.popitem(last=False)
         return (torch.stack([f[0] for f in found]), torch.stack([f[1] for f in found])) if found else self([])
+
+    def together(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """As `map`, but with the items' pairs in common batches, since a small batch wastes most of its time.
+
+        `work` is started afresh whenever it has asked for new pairs, so it must have no side effects.
+        """
+        remaining = iter(items)
+        while chunk := list(islice(remaining, _TOGETHER)):
+            done: dict[int, R] = {}
+            # A pair that is too long is left to fail within its own item.
+            with suppress(InputError):
+                for _ in range(_ROUNDS):
+                    if wanted := self._attempt(work, chunk, done):
+                        self.read(wanted)
+            yield from (done[i] if i in done else work(item) for i, item in enumerate(chunk))
+
+    def _attempt(self, work: Callable[[T], R], chunk: Sequence[T], done: dict[int, R]) -> list[Pair]:
+        wanted = self._wanted = []
+        try:
+            for i, item in enumerate(chunk):
+                if i not in done:
+                    with suppress(_Deferred):
+                        done[i] = work(item)
+        finally:
+            self._wanted = None
+        return wanted
 
     def tokens(self, texts: Sequence[str], layer: int = -1) -> list[tuple[Tensor, Tensor]]:
         """For each text, where its tokens start [tokens] and their embeddings [tokens, width].
