@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from neurosym.cli import ask, evaluate, predict, read, train
+from neurosym.cli import ask, audit, chat, compare, evaluate, predict, read, study, train, verify
 from neurosym.cli.streams import prepare_streams, printable, tell
 from neurosym.core.errors import NeurosymError
 
-COMMANDS = (ask, predict, read, train, evaluate)
+COMMANDS = (ask, chat, predict, read, audit, verify, train, evaluate, compare, study)
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

@@ -7,9 +7,8 @@ from neurosym.core.abduction import Verdict
 from neurosym.core.case import Case, Example
 from neurosym.core.graph import ConditionGraph
 from neurosym.core.lessons import CaseLesson
-from neurosym.core.reading import Evidence, Problem, State
-from neurosym.core.rulebook import Condition, Node, Rulebook, conditions, negate
-from neurosym.datasets.condnli import CondNli
+from neurosym.core.reading import Problem
+from neurosym.core.rulebook import Condition, Node, Rulebook, negate
 from neurosym.decode import fact_states
 from neurosym.facts import resolve_facts
 from neurosym.grammar.follow_ups import from_question
@@ -46,24 +45,6 @@ def _solve(problem: Problem, values: Mapping[str, bool | None]) -> tuple[Verdict
         key: names[known[key]] if key in known else "to_check" if key in abduction.to_check else "implied"
         for key in graph.conditions
     }
-
-
-def from_condnli(cases: Iterable[CondNli], model: TReasoner) -> Iterator[CaseLesson]:
-    """The structure is given, and each condition is set beside all the facts."""
-    for case in (item.generated for item in cases):
-        if case.result is None or case.example.decision not in VERDICTS:
-            continue
-        asked = case.example.case
-        pairs = {c.id: ((asked.scenario, c.statement), False) for c in conditions(case.result.rule)}
-        judged = model.entailment.judge([pair for pair, _ in pairs.values()])
-        states = {
-            key: State(*p, model.thresholds.value(*p[:2]), "scenario")
-            for key, p in zip(pairs, judged, strict=True)
-        }
-        problem = Problem(
-            case.result, case.negated, Evidence(states, pairs), f"{asked.question} {asked.scenario}"
-        )
-        yield CaseLesson(problem, *_solve(problem, case.states))
 
 
 def from_examples(

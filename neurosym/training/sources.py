@@ -9,7 +9,7 @@ from typing import TypeVar
 from neurosym.cases import read_examples
 from neurosym.core.case import Example
 from neurosym.core.lessons import Lesson, StateLesson
-from neurosym.datasets import condnli, formulas, nested, scenes, sharc, shortcuts
+from neurosym.datasets import formulas, nested, scenes, sharc, shortcuts
 from neurosym.datasets.entries import Split
 from neurosym.grammar.files import read_text
 from neurosym.models.treasoner import TReasoner
@@ -40,10 +40,6 @@ def _lessons(data: Data, split: Split, seed: int, limit: int | None, model: TRea
             )
         case "formulas", _:
             return decisions.from_problems(formulas.generate(count, f"{seed} {split}"))
-        case "condnli", _:
-            return decisions.from_condnli(
-                condnli.generate(count, 2 * seed + (split != "train"), nli=data.path), model
-            )
         case "nested", "structure":
             return readings.structure_from_generated(nested.generate(count, seed, split))
         case "nested", "relevance":

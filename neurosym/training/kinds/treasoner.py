@@ -22,7 +22,6 @@ SOURCES = {
     "sharc-trees": Source(("structure", "relevance"), needs_path=True),
     "nested": Source(("structure", "relevance", "decisions")),
     "formulas": Source(("decisions",)),
-    "condnli": Source(("decisions",)),
     "cases": Source(("relevance", "decisions"), needs_path=True),
 }
 
