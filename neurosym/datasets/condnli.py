@@ -1,6 +1,7 @@
 """CondNLI, from appendix A of the TReasoner paper: flat rules whose sentences are letters or NLI pairs."""
 
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +9,13 @@ from random import Random
 from typing import Literal
 
 from neurosym.core.case import Case, Example
+from neurosym.core.context import Context, ContextLesson, Premise, Relation, Stated, paper_label
 from neurosym.core.errors import InputError
 from neurosym.core.rulebook import Condition, Group, Result, Rulebook, negate
+from neurosym.datasets.entries import Split
 from neurosym.datasets.generated import Generated, solve
 from neurosym.datasets.records import read_records, text_field
 
-Relation = Literal["entailment", "contradiction", "neutral"]
-Label = Literal["entailed", "contradicted", "neutral", "irrelevant"]
 # By relation, (premise, hypothesis) pairs.
 NliPairs = Mapping[Relation, Sequence[tuple[str, str]]]
 
@@ -27,25 +28,10 @@ _TRIES = 200
 
 
 @dataclass(frozen=True)
-class Premise:
-    """One part of the paper's context: conditions, a result and a logical type."""
-
-    conditions: tuple[str, ...]
-    result: str
-    type: Literal["all", "any"]
-
-
-@dataclass(frozen=True)
 class CondNli:
     generated: Generated
-    context: tuple[Premise, ...]
-    facts: tuple[str, ...]
-    question: str
-    label: Label
-    # The conditions that the label waits on, as they stand in `context`.
-    unsatisfied: tuple[str, ...]
-    # The place in `context` of the premise that the question is about. A neutral question has one too.
-    relevant: int | None
+    # The paper's own input and labels.
+    lesson: ContextLesson
 
 
 @dataclass(frozen=True)
@@ -58,6 +44,8 @@ class _Slot:
 @dataclass(frozen=True)
 class _Template:
     groups: tuple[tuple[Literal["all", "any"], tuple[_Slot, ...]], ...]
+    # A letter for each group's result, and one more for a question about none of them.
+    results: tuple[str, ...]
     asked: int | None
     relation: Relation
 
@@ -79,6 +67,18 @@ def read_multinli(path: Path) -> NliPairs:
     if missing := [relation for relation, found in pairs.items() if not found]:
         raise InputError(f'{path} has no "sentence1" and "sentence2" labelled {" or ".join(missing)}.')
     return pairs
+
+
+def pool(pairs: NliPairs, split: Split | None, size: int | None = None) -> NliPairs:
+    """A fifth of the premises are for validation. `size` limits the pairs, to a third for each relation."""
+    kept: dict[Relation, list[tuple[str, str]]] = {}
+    for relation, found in pairs.items():
+        own = [
+            p for p in found if split in (None, "train" if zlib.crc32(p[0].encode()) % 5 else "validation")
+        ]
+        Random("condnli pool").shuffle(own)
+        kept[relation] = own[: size and size // len(pairs)]
+    return kept
 
 
 def generate(
@@ -103,7 +103,8 @@ def generate(
         raise InputError(f"The number of templates must be 1 or more, but it is {templates}.")
     pairs = read_multinli(nli) if isinstance(nli, Path) else nli
     sizes = range(min_conditions, conditions + 1)
-    fixed = _distinct_templates(templates, sizes) if templates else []
+    shared = Random("condnli templates")
+    fixed = [_template(sizes, shared) for _ in range(templates or 0)]
     rng = Random(f"condnli {seed}")
     drawn = (rng.choice(fixed) if fixed else _template(sizes, rng) for _ in range(count))
     # Sentences have a stream of their own, so one seed gives the same templates in both forms.
@@ -111,19 +112,11 @@ def generate(
     return (_instance(template, pairs, f"condnli-{seed}-{at}", words) for at, template in enumerate(drawn))
 
 
-def _distinct_templates(count: int, sizes: range) -> list[_Template]:
-    rng = Random("condnli templates")
-    found: dict[_Template, None] = {}
-    for _ in range(count * _TRIES):
-        found[_template(sizes, rng)] = None
-        if len(found) == count:
-            return list(found)
-    raise InputError(f"There are fewer than {count} templates with so few conditions.")
-
-
 def _template(sizes: range, rng: Random) -> _Template:
     size = rng.choice(sizes)
     cuts = sorted(rng.sample(range(1, size), rng.randrange(min(size, _MAX_RESULTS))))
+    # Letters are drawn, so that training on few conditions meets all the letters of a test on many.
+    letters = rng.sample(range(max(size, len(_CONDITION_LETTERS))), size)
     groups = []
     for start, stop in zip([0, *cuts], [*cuts, size], strict=True):
         kind: Literal["all", "any"] = "all" if rng.random() < 0.5 else "any"
@@ -133,11 +126,11 @@ def _template(sizes: range, rng: Random) -> _Template:
         for at in range(start, stop):
             negated = rng.random() < 0.25
             holds = rng.choices((kind == "any", kind == "all", None), (settling, 0.6 - settling, 0.4))[0]
-            slots.append(_Slot(_letter(at), negated, None if holds is None else holds != negated))
+            slots.append(_Slot(_letter(letters[at]), negated, None if holds is None else holds != negated))
         groups.append((kind, tuple(slots)))
     asked = rng.randrange(len(groups)) if rng.random() < 0.85 else None
     relation = rng.choices(_RELATIONS, (2, 2, 1))[0] if asked is not None else "entailment"
-    return _Template(tuple(groups), asked, relation)
+    return _Template(tuple(groups), tuple(rng.sample(_RESULT_LETTERS, len(groups) + 1)), asked, relation)
 
 
 def _letter(at: int) -> str:
@@ -160,43 +153,50 @@ def _instance(template: _Template, pairs: NliPairs | None, name: str, rng: Rando
 
     context, results, lines, facts = [], [], [], []
     states: dict[str, bool | None] = {}
-    shown: dict[str, str] = {}
-    question = (
-        "" if template.asked is not None else fill(_RESULT_LETTERS[len(template.groups)], "entailment")[1]
-    )
+    question = "" if template.asked is not None else fill(template.results[-1], "entailment")[1]
     for at, (kind, slots) in enumerate(template.groups):
-        children = []
+        children, stated = [], []
         for slot in slots:
             text, fact = fill(slot.letter, "contradiction" if slot.fact is False else "entailment")
             condition = Condition(slot.letter.lower(), text, line=at + 1)
             children.append(negate(condition) if slot.negated else condition)
-            states[condition.id], shown[condition.id] = slot.fact, f"not {text}" if slot.negated else text
+            stated.append(Stated(text, slot.negated))
+            states[condition.id] = slot.fact
             facts += [fact] if slot.fact is not None else []
-        letter = _RESULT_LETTERS[at]
+        letter = template.results[at]
         text, hypothesis = fill(letter, template.relation if at == template.asked else "entailment")
         question = hypothesis if at == template.asked else question
-        context.append(Premise(tuple(shown[slot.letter.lower()] for slot in slots), text, kind))
+        context.append(Premise(tuple(stated), text, kind))
         results.append(Result(letter.lower(), text, Group(kind, tuple(children)), at + 1))
-        lines.append(
-            f"If {kind} ({(', ' if pairs is None else '; ').join(context[-1].conditions)}), then {text}"
-        )
+        lines.append(f"If {kind} ({(', ' if pairs is None else '; ').join(map(str, stated))}), then {text}")
 
     result = None if template.asked is None or template.relation == "neutral" else results[template.asked]
     negated = result is not None and template.relation == "contradiction"
     answer = solve(result, negated, states)
-    label: Label = "irrelevant" if template.asked is None else "neutral"
-    if result:
-        # An open answer is the one that follows if the result holds: "entailed, if B".
-        says_yes = answer.decision == "yes" or (answer.decision == "inquire" and not negated)
-        label = "entailed" if says_yes else "contradicted"
+    relation = None if template.asked is None else template.relation
     rng.shuffle(facts)
     scenario = ", ".join(facts) if pairs is None else " ".join(map(_stopped, facts))
     asking = f"Is {question} correct?" if pairs is None else question
     case = Case("\n".join(map(_stopped, lines)), asking, scenario, id=name)
     example = Example(case, answer.decision, tuple(condition.text for condition in answer.to_check))
-    unsatisfied = tuple(shown[condition.id] for condition in answer.to_check)
-    generated = Generated(example, Rulebook(tuple(results)), result, negated, states)
-    return CondNli(generated, tuple(context), tuple(facts), question, label, unsatisfied, template.asked)
+    lesson = ContextLesson(
+        Context(tuple(context), tuple(facts), question),
+        paper_label(relation, answer.decision),
+        tuple(_condition_labels(template, {condition.id for condition in answer.to_check})),
+        tuple(relation if at == template.asked else None for at in range(len(context))),
+    )
+    return CondNli(Generated(example, Rulebook(tuple(results)), result, negated, states), lesson)
+
+
+def _condition_labels(template: _Template, to_check: set[str]) -> Iterator[str]:
+    for at, (_, slots) in enumerate(template.groups):
+        for slot in slots:
+            if slot.fact is not None:
+                yield "entailed" if slot.fact != slot.negated else "contradicted"
+            elif at != template.asked or template.relation == "neutral":
+                yield "not_mentioned"
+            else:
+                yield "to_check" if slot.letter.lower() in to_check else "implied"
 
 
 def _stopped(text: str) -> str:

@@ -22,26 +22,42 @@ def saved(tmp_path, count):
     return path
 
 
-def solved_from_letters(example):
-    asked = example.question.split()[-1].upper()
-    premise = next((premise for premise in example.context if premise.result == asked), None)
-    if premise is None or example.question.startswith("maybe"):
-        return "neutral" if premise else "irrelevant", ()
-    facts = {fact.split()[-1].upper(): not fact.startswith("not") for fact in example.facts}
-    known = [
-        facts[c.split()[-1]] != c.startswith("not") for c in premise.conditions if c.split()[-1] in facts
-    ]
-    waiting = tuple(c for c in premise.conditions if c.split()[-1] not in facts)
-    settling = premise.type == "any"
-    holds, waiting = (settling, ()) if settling in known else (bool(waiting) or not settling, waiting)
-    return "entailed" if holds != example.question.startswith("not") else "contradicted", waiting
+def solved_from_letters(context):
+    facts = {fact.split()[-1].upper(): not fact.startswith("not") for fact in context.facts}
+    label, labels = "irrelevant", []
+    for premise in context.premises:
+        known = [facts[c.text] != c.negated if c.text in facts else None for c in premise.conditions]
+        unknown = "not_mentioned"
+        if premise.result == context.question.split()[-1].upper():
+            label = "neutral"
+            if not context.question.startswith("maybe"):
+                settling = premise.type == "any"
+                holds = settling if settling in known else None in known or not settling
+                label = "entailed" if holds != context.question.startswith("not") else "contradicted"
+                unknown = "implied" if settling in known else "to_check"
+        labels += [{True: "entailed", False: "contradicted", None: unknown}[value] for value in known]
+    return label, tuple(labels)
 
 
 def test_labels_follow_from_the_paper_inputs():
     examples = list(condnli.generate(300, 0))
-    assert all((e.label, e.unsatisfied) == solved_from_letters(e) for e in examples)
-    assert {e.label for e in examples} == {"entailed", "contradicted", "neutral", "irrelevant"}
+    lessons = [example.lesson for example in examples]
+    assert all((x.label, x.conditions) == solved_from_letters(x.context) for x in lessons)
+    assert {x.label for x in lessons} == {"entailed", "contradicted", "neutral", "irrelevant"}
+    assert len({label for x in lessons for label in x.conditions}) == 5
     assert {e.generated.example.decision for e in examples} == {"yes", "no", "inquire", "irrelevant"}
+
+
+def test_short_examples_use_every_letter_of_long_ones():
+    assert len({name for e in condnli.generate(100, 0) for name in e.generated.states}) == 20
+
+
+def test_pools_share_no_premise(tmp_path):
+    pairs = condnli.read_multinli(saved(tmp_path, 400))
+    train, held = (condnli.pool(pairs, split) for split in ("train", "validation"))
+    for relation, found in pairs.items():
+        assert held[relation] and sorted([*train[relation], *held[relation]]) == sorted(found)
+    assert [len(found) for found in condnli.pool(pairs, "train", 30).values()] == [10, 10, 10]
 
 
 def test_the_number_of_conditions():
@@ -51,23 +67,25 @@ def test_the_number_of_conditions():
 
 def test_all_seeds_share_the_fixed_templates():
     examples = [example for seed in (0, 1) for example in condnli.generate(40, seed, templates=5)]
-    assert len({(e.context, frozenset(e.facts), e.question) for e in examples}) == 5
+    contexts = [example.lesson.context for example in examples]
+    assert len({(c.premises, frozenset(c.facts), c.question) for c in contexts}) == 5
 
 
 def test_the_nli_form_fills_the_same_templates(tmp_path):
     for letters, words in zip(
         condnli.generate(50, 3), condnli.generate(50, 3, nli=saved(tmp_path, 200)), strict=True
     ):
-        assert (words.label, words.generated.states) == (letters.label, letters.generated.states)
-        for fact in words.facts:
+        assert (words.lesson.label, words.lesson.conditions) == (
+            letters.lesson.label,
+            letters.lesson.conditions,
+        )
+        context = words.lesson.context
+        for fact in context.facts:
             relation, number = fact.split()
-            found = [
-                c for premise in words.context for c in premise.conditions if c.endswith(f"It's p{number}.")
-            ]
-            assert len(found) == 1
+            assert [stated.text for _, stated in context.conditions].count(f"It's p{number}.") == 1
             assert relation != "neutral"
-        assert sum(f.startswith("contra") for f in words.facts) == sum(
-            f.startswith("not") for f in letters.facts
+        assert sum(f.startswith("contra") for f in context.facts) == sum(
+            f.startswith("not") for f in letters.lesson.context.facts
         )
 
 
@@ -78,5 +96,3 @@ def test_bad_input(tmp_path):
         condnli.generate(1, 0, nli=saved(tmp_path, 2))
     with pytest.raises(InputError, match="too few"):
         list(condnli.generate(1, 0, min_conditions=6, nli=saved(tmp_path, 4)))
-    with pytest.raises(InputError, match="fewer than 100"):
-        condnli.generate(1, 0, conditions=1, templates=100)

@@ -1,0 +1,1 @@
+"""Comparisons of the neural reasoner with the solver, and the studies that are built on them."""
