@@ -1,7 +1,6 @@
 """Turn the facts that a user gives, by name, into the values of conditions."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from decimal import Decimal
@@ -29,41 +28,56 @@ def resolve_facts(rulebook: Rulebook, facts: Facts, as_of: date | None = None) -
 
     A tuple is one name given several times. Raises InputError for a name or a value that cannot be used.
     """
-    return [fact for fact, _ in _resolve(rulebook, facts, as_of)]
+    return [fact for fact, _ in read_facts(rulebook, facts, as_of)]
 
 
 def fact_evidence(rulebook: Rulebook, facts: Facts, as_of: date | None = None) -> dict[str, str]:
     """Give the arithmetic for each condition that a quantity's value settles, by condition id."""
-    return {name: text for _, evidence in _resolve(rulebook, facts, as_of) for name, text in evidence.items()}
+    return {
+        name: text for _, evidence in read_facts(rulebook, facts, as_of) for name, text in evidence.items()
+    }
 
 
-def _resolve(rulebook: Rulebook, facts: Facts, as_of: date | None) -> Iterator[tuple[Fact, dict[str, str]]]:
-    if not facts:
-        return
-    nodes = {node.id: node for node in walk(*(result.rule for result in rulebook.results)) if node.id}
-    quantities: dict[str, dict[str, Limit]] = defaultdict(dict)
-    for node in nodes.values():
-        if isinstance(node, Condition) and node.limit:
-            quantities[node.limit.quantity][node.id] = node.limit
-    for name, given in facts.items():
-        limits = _limits_named(name, quantities)
-        if name not in nodes and not limits:
-            raise InputError(_unknown_name(name, [*nodes, *quantities], rulebook))
+def read_facts(
+    rulebook: Rulebook, facts: Facts, as_of: date | None = None
+) -> list[tuple[Fact, dict[str, str]]]:
+    """As `resolve_facts`, each with the arithmetic for the conditions that it settles, by their ids."""
+    names = FactNames(rulebook)
+    return [each for name, given in facts.items() for each in names.resolve(name, given, as_of)]
+
+
+class FactNames:
+    """The conditions, definitions and quantities that a fact about one rulebook can name."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.results = {result.id for result in rulebook.results}
+        self.nodes = {node.id: node for node in walk(*rulebook.rules) if node.id}
+        self.quantities: dict[str, dict[str, Limit]] = {}
+        for key, node in self.nodes.items():
+            if isinstance(node, Condition) and node.limit:
+                self.quantities.setdefault(node.limit.quantity, {})[key] = node.limit
+
+    def resolve(
+        self, name: str, given: FactValue | tuple[FactValue, ...], as_of: date | None
+    ) -> Iterator[tuple[Fact, dict[str, str]]]:
+        limits = self.limits(name)
+        if name not in self.nodes and not limits:
+            raise InputError(self._unknown(name))
         for value in given if isinstance(given, tuple) else (given,):
             if value is None or (isinstance(value, str) and value.strip().lower() in _UNKNOWN):
                 continue
             truth = value if isinstance(value, bool) else _TRUTH.get(str(value).strip().lower())
             if truth is None and limits:
                 yield _measured(name, _text(name, value), limits, as_of or date.today())
-            elif truth is not None and name in nodes:
-                yield Fact(name, "yes" if truth else "no", {name: truth}), {}
+            elif truth is not None and name in self.nodes:
+                yield Fact(name, f"{name}={'yes' if truth else 'no'}", {name: truth}), {}
             elif limits:
                 raise InputError(
                     f"{name} is a quantity, so give its value. "
                     f"For yes or no, name a condition: {', '.join(limits)}."
                 )
             else:
-                node = nodes[name]
+                node = self.nodes[name]
                 hint = (
                     f" To give a value, use {node.limit.quantity}."
                     if isinstance(node, Condition) and node.limit
@@ -71,34 +85,36 @@ def _resolve(rulebook: Rulebook, facts: Facts, as_of: date | None) -> Iterator[t
                 )
                 raise InputError(f"The fact {name} must be yes, no or unknown, not {value!r}.{hint}")
 
+    def canonical(self, name: str) -> str:
+        """The quantity that a name stands for, as `salary` does for `income` in rules that have no salary."""
+        others = (name, *ALIASES.get(name, ()))
+        return next((other for other in others if other in self.quantities or other == "birth_date"), name)
 
-def _limits_named(name: str, quantities: Mapping[str, dict[str, Limit]]) -> dict[str, Limit]:
-    """Find the limits that a value for `name` bears on. An age and a birth date bear on each other."""
-    known = [
-        other for other in (name, *ALIASES.get(name, ())) if other in quantities or other == "birth_date"
-    ]
-    name = known[0] if known else name
-    limits = quantities.get(name, {})
-    for one, other in (("age", "birth_date"), ("birth_date", "age")):
-        if f"_{name}".endswith(f"_{one}"):
-            limits = limits | quantities.get(name.removesuffix(one) + other, {})
-    return limits
+    def limits(self, name: str) -> dict[str, Limit]:
+        """Find the limits that a value for `name` bears on. An age and a birth date bear on each other."""
+        name = self.canonical(name)
+        limits = self.quantities.get(name, {})
+        for one, other in (("age", "birth_date"), ("birth_date", "age")):
+            if f"_{name}".endswith(f"_{one}"):
+                limits = limits | self.quantities.get(name.removesuffix(one) + other, {})
+        return limits
 
+    def nearest(self, name: str) -> list[str]:
+        """Up to three names that a mistyped one may have meant."""
+        names = list(self.nodes | self.quantities)
+        words = set(name.lower().split("_"))
+        close = get_close_matches(name.lower(), names)
+        return close or [other for other in names if words & {*other.split("_")}][:3]
 
-def _unknown_name(name: str, names: list[str], rulebook: Rulebook) -> str:
-    if any(result.id == name for result in rulebook.results):
-        return f"{name} is a result, which is worked out from its conditions. Give facts about those."
-    names = list(dict.fromkeys(names))
-    words = set(str(name).lower().split("_"))
-    nearest = get_close_matches(str(name).lower(), names) or [
-        other for other in names if words & {*other.split("_")}
-    ]
-    hint = (
-        f"Did you mean {' or '.join(nearest[:3])}?"
-        if nearest
-        else f"The names include {', '.join(names[:10])}."
-    )
-    return f"The rules have no condition or quantity named {name!r}. {hint}"
+    def _unknown(self, name: str) -> str:
+        if name in self.results:
+            return f"{name} is a result, which is worked out from its conditions. Give facts about those."
+        hint = (
+            f"Did you mean {' or '.join(nearest)}?"
+            if (nearest := self.nearest(str(name)))
+            else f"The names include {', '.join(list(self.nodes | self.quantities)[:10])}."
+        )
+        return f"The rules have no condition or quantity named {name!r}. {hint}"
 
 
 def _text(name: str, value: object) -> str:
@@ -131,7 +147,7 @@ def _measured(name: str, text: str, limits: dict[str, Limit], as_of: date) -> tu
             value, arithmetic = compare(amounts[limit.unit], limit)
             if value is not None:
                 values[condition], evidence[condition] = value, arithmetic
-    return Fact(name, text, values), evidence
+    return Fact(name, f"{name}={text}", values), evidence
 
 
 def _read(name: str, text: str, limit: Limit, as_of: date) -> Amount:

@@ -2,10 +2,13 @@
 
 import argparse
 import sys
+from pathlib import Path
 from typing import Any
 
 from neurosym.cli import options
-from neurosym.cli.streams import print_data, to_json, warn
+from neurosym.cli.streams import print_data, tell, to_json, warn
+
+_STANDARD_OUTPUT = Path("-")
 
 
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
@@ -42,11 +45,20 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     options.add_model(parser)
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the answer as JSON")
+    output.add_argument(
+        "--html",
+        type=options.path,
+        nargs="?",
+        const=_STANDARD_OUTPUT,
+        metavar="FILE",
+        help="write the answer as a web page, to FILE or else to standard output",
+    )
     options.add_export(output)
     return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from neurosym.cli.outputs import check_output, model_files, with_documents, write_whole
     from neurosym.core.case import Case, Turn
     from neurosym.pipeline import Reasoner
 
@@ -60,10 +72,21 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.as_of,
         arguments.assume_no_exclusions,
     )
+    page = arguments.html if arguments.html != _STANDARD_OUTPUT else None
+    if page:
+        check_output(page, [*with_documents([arguments.rules]), *model_files(arguments.model)])
     answer = Reasoner.load(arguments.model)._answer(case)
     warn(answer.warnings)
     if arguments.json:
         print(to_json(answer.to_dict(), 2, sys.stdout.encoding))
+    elif arguments.html:
+        from neurosym.report.html import answer_page
+
+        if page:
+            write_whole(page, answer_page(answer, case))
+            tell(f"Wrote {page}.")
+        else:
+            print_data(answer_page(answer, case))
     elif arguments.export:
         from neurosym.report.export import export
 

@@ -89,3 +89,8 @@ def test_evidence_shows_the_arithmetic():
 def test_a_bad_fact_is_refused(name, value, message):
     with pytest.raises(InputError, match=message):
         resolve_facts(RULEBOOK, {name: value}, TODAY)
+
+
+def test_a_fact_is_shown_with_its_name():
+    facts = resolve_facts(RULEBOOK, {"age": 13, "adult": True}, TODAY)
+    assert [fact.shown for fact in facts] == ["age=13", "adult=yes"]

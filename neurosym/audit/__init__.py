@@ -1,0 +1,1 @@
+"""Recorded decisions checked against the rules in bulk, and the records of that checked again."""

@@ -1,0 +1,86 @@
+"""The rules of an audit, each read once, with the hashes that tie a record to them."""
+
+import hashlib
+from dataclasses import replace
+from datetime import date
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from neurosym.core.case import Case, FactValue
+from neurosym.core.graph import Fact
+from neurosym.core.rulebook import Rulebook
+from neurosym.facts import FactNames
+from neurosym.grammar.rules_file import write_rules
+from neurosym.pipeline import Reasoner
+
+_DECIDING_KINDS = ("treasoner", "emt")
+_KEPT_RULES = 256
+_KEPT_VALUES = 4096
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Policy:
+    """One set of rules."""
+
+    def __init__(self, rules: Path | str, rulebook: Rulebook, written: bool) -> None:
+        self.rulebook, self.written = rulebook, written
+        self.names = FactNames(rulebook)
+        self.hashes = {
+            "document": file_hash(rules) if isinstance(rules, Path) else _text_hash(rules),
+            # The source is left out because it holds the path, as it was typed.
+            "reading": _text_hash(write_rules(replace(rulebook, source=None))),
+        }
+        # Typed, since True and 1 are equal as keys and are different facts.
+        self.resolve = lru_cache(_KEPT_VALUES, typed=True)(self._resolve)
+
+    def needs_model(self, case: Case) -> bool:
+        named = case.result is not None or len(self.rulebook.results) == 1
+        return not (self.written and named) or bool(case.scenario.strip() or case.history)
+
+    def _resolve(self, name: str, value: FactValue, as_of: date | None) -> list[tuple[Fact, dict[str, str]]]:
+        return list(self.names.resolve(name, value, as_of))
+
+
+class Library(Reasoner):
+    """A Reasoner that does not look at a rules file again, so that an edit cannot reach half of a run."""
+
+    def __init__(self, model: str | None = None) -> None:
+        super().__init__(model)
+        self.policy = lru_cache(_KEPT_RULES)(self._policy)
+
+    @cached_property
+    def weights_hash(self) -> str:
+        """One SHA-256 over the weights and settings of the model and of its backbone."""
+        from neurosym.models.backbone import locate
+        from neurosym.models.settings import CHECKPOINT_FILE, SHIPPED, read_settings, settings_file
+
+        folder = Path(self._model_name or SHIPPED).expanduser()
+        folders = [folder if folder.is_dir() else locate(str(self._model_name))]
+        for kind in _DECIDING_KINDS:
+            if settings_file(folder, kind).is_file() and (
+                name := read_settings(folder, kind, dict).get("backbone")
+            ):
+                folders.append(locate(name))
+                break
+        files = [
+            path
+            for each in folders
+            for path in sorted(each.iterdir())
+            if path.suffix in (".safetensors", ".json") and path.name != CHECKPOINT_FILE
+        ]
+        return _text_hash("".join(f"{file_hash(path)}  {path.name}\n" for path in files))
+
+    def _policy(self, rules: Path | str) -> Policy:
+        return Policy(rules, *super()._read(rules))
+
+    def _read(self, rules: Path | str) -> tuple[Rulebook, bool]:
+        policy = self.policy(rules)
+        return policy.rulebook, policy.written
+
+
+def _text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

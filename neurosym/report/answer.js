@@ -1,0 +1,1 @@
+document.getElementById("answer").append(drawCase(pool.at(-1)));
