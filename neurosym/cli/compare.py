@@ -34,10 +34,11 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
 def run(arguments: argparse.Namespace) -> int:
     from neurosym.cli.comparisons import prepare_comparison, write_comparison
     from neurosym.cli.progress import track
-    from neurosym.experiments.answering import Comparer
+    from neurosym.experiments.answering import answer_all
     from neurosym.experiments.gold_sets import complete_labels
     from neurosym.experiments.statistics import summarise
     from neurosym.experiments.tables import comparison_table
+    from neurosym.pipeline import Reasoner
 
     if arguments.trees and arguments.dataset != "sharc":
         raise InputError("--trees is for --dataset sharc.")
@@ -50,7 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
             warn(["ShARC labels only the next question, so without --trees the condition F1 is too low."])
     inputs = {arguments.cases, arguments.trees, *(example.case.rules for example in examples)}
     prepare_comparison(arguments.output, (path for path in inputs if isinstance(path, Path)))
-    answered = Comparer(arguments.model).compare(track(examples, len(examples), "cases"), sizes, tell)
+    answered = answer_all(
+        Reasoner.load(arguments.model), track(examples, len(examples), "cases"), sizes, tell
+    )
     summary = summarise([case.outcome for case in answered])
     write_comparison(arguments.output, summary, answered)
     if not summary["checked"]:

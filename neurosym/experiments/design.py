@@ -88,7 +88,7 @@ def _trial(entry: Mapping[str, Any], kind: str, folders: Folders) -> Trial:
     sources: Mapping[str, Mapping[str, type]] = (
         {"condnli": find_kind(kind).sources["condnli"].options}
         if kind == "condnli"
-        else {"cases": {}, "sharc": {"trees": Path, "without_shortcuts": bool}}
+        else {"cases": {}, "sharc": {"trees": Path, "without_shortcuts": bool, "min_conditions": int}}
     )
     if kind not in ("treasoner", "condnli"):
         raise ValueError("a study's kind must be treasoner or condnli")

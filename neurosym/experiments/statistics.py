@@ -50,6 +50,7 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
             condition_precision=share(side, matched, offered),
             condition_recall=share(side, matched, wanted),
             condition_f1=share(side, 2 * matched, offered + wanted),
+            mean_case_f1=share(side, sums["f1", side], sums["labelled",]),
             calibration_error=share(side, gaps, sums["cases",] - sums["failed",]),
             right_when_split=accuracy(side, "split"),
         ) | {"reliability": list(_reliability(sums, side)) if side in sides else []}
@@ -91,11 +92,14 @@ def _terms(outcome: Outcome) -> Iterator[tuple[tuple[Any, ...], float]]:
     yield ("failed",), outcome.failed
     yield ("checked",), outcome.agree is not None
     yield ("agree",), bool(outcome.agree)
+    yield ("labelled",), outcome.wanted is not None
     yield ("wanted",), outcome.wanted or 0
     for side, guess in guesses.items():
         if outcome.wanted is not None:
             yield ("offered", side), guess.offered
             yield ("matched", side), guess.matched
+            size = guess.offered + outcome.wanted
+            yield ("f1", side), 2 * guess.matched / size if size else not outcome.failed
         if not outcome.failed:
             n = min(int(guess.confidence * _BINS), _BINS - 1)
             yield ("binned", side, n), 1
@@ -114,6 +118,10 @@ def _sums(outcomes: Sequence[Outcome]) -> tuple[Sums, int]:
         np.bincount(rng.integers(len(texts), size=len(texts)), minlength=len(texts)) for _ in range(_DRAWS)
     )
     totals = np.stack([table.sum(axis=1), *(table @ counts for counts in draws)], axis=1)
+    for row, (key, column) in enumerate(columns.items()):
+        # Draws of a subset with one rule text are all alike, which would pass for certainty.
+        if key[:2] in (("cases", "row"), ("cases", "split")) and np.count_nonzero(column) == 1:
+            totals[row, 1:] = 0
     return defaultdict(lambda: np.zeros(1 + _DRAWS), zip(columns, totals, strict=True)), len(texts)
 
 
@@ -128,7 +136,10 @@ def _ratio(part: Sample, whole: NDArray[Any]) -> Sample:
 def _figure(name: str, sample: Sample, with_interval: bool) -> dict[str, Any]:
     if np.isnan(sample[0]):
         return {name: None, f"{name}_interval": None}
-    ends = [_percent(end) for end in np.nanpercentile(sample[1:], (2.5, 97.5))] if with_interval else None
+    draws = sample[1:][np.isfinite(sample[1:])]
+    ends = (
+        [_percent(end) for end in np.percentile(draws, (2.5, 97.5))] if with_interval and len(draws) else None
+    )
     return {name: _percent(sample[0]), f"{name}_interval": ends}
 
 

@@ -10,14 +10,16 @@ from statistics import mean, stdev
 from typing import Any
 
 from neurosym.cases import read_examples
+from neurosym.core.errors import InputError
 from neurosym.datasets import sharc, shortcuts
-from neurosym.experiments.answering import Answered, Comparer
+from neurosym.experiments.answering import Answered, answer_all
 from neurosym.experiments.contexts import compare_context
 from neurosym.experiments.design import Study, Trial
 from neurosym.experiments.gold_sets import complete_labels
 from neurosym.experiments.outcomes import SIDES, Outcome
 from neurosym.experiments.statistics import FORMAT, summarise
 from neurosym.models.cache import OutputCache
+from neurosym.pipeline import Reasoner
 from neurosym.training.kinds import condnli
 from neurosym.training.run import train
 
@@ -85,18 +87,21 @@ def _cases(trial: Trial, report: Report) -> Tester:
         if data.options.get("without_shortcuts"):
             examples = shortcuts.remove_shortcuts(examples, seed=0)
         examples, sizes = complete_labels(examples, data.path, data.options.get("trees"))
+        examples = [e for e in examples if sizes[str(e.case.rules)] >= data.options.get("min_conditions", 0)]
+    if not examples:
+        raise InputError(f"{data.path} has no cases of the kind that the test asks for.")
     if data.count and data.count < len(examples):
         examples = Random(0).sample(examples, data.count)
 
     def test(model: Any) -> tuple[list[Outcome], list[Answered]]:
-        answered = Comparer._around(model).compare(examples, sizes, report)
+        answered = answer_all(Reasoner._around(model), examples, sizes, report)
         return [case.outcome for case in answered], answered
 
     return test
 
 
 def _row(variant: str, test: str, runs: Sequence[Summary]) -> dict[str, Any]:
-    figures = ("accuracy", "macro_accuracy", "condition_f1")
+    figures = ("accuracy", "macro_accuracy", "condition_f1", "mean_case_f1")
     return {
         "variant": variant,
         "test": test,

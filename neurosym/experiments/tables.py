@@ -9,6 +9,7 @@ _FIGURES = {
     "accuracy": "Accuracy",
     "macro_accuracy": "Macro accuracy",
     "condition_f1": "Condition F1",
+    "mean_case_f1": "Condition F1, mean over cases",
     "calibration_error": "Calibration error",
     "right_when_split": "Right when the decisions differ",
 }

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -22,14 +21,14 @@ def summary():
 def stubborn(monkeypatch, tiny_nli):
     """The scenario is the probability that "aged" holds, and the neural reasoner always says yes."""
 
-    def interpret(self, case):
-        rulebook, p = self._rulebook(case.rules), float(case.scenario.split()[0])
+    def interpret(self, case, prepared):
+        rulebook, p = prepared.rulebook, float(case.scenario.split()[0])
         states = {
             "aged": State(p, 0.0, 1 - p, p > 0.5 or None, "scenario"),
             "local": State(1.0, 0.0, 0.0, True, "scenario"),
         }
         neural = NeuralReading({"yes": 0.9, "no": 0.0, "inquire": 0.1}, {})
-        return rulebook, replace(SoftReading(rulebook.results[0]), states=states, neural=neural), []
+        return rulebook, SoftReading(rulebook.results[0], states=states, neural=neural), []
 
     monkeypatch.setattr(Reasoner, "_interpret", interpret)
     return "--model", str(tiny_nli)

@@ -20,10 +20,11 @@ def test_figures_on_a_set_small_enough_to_count():
     assert [summary[side]["macro_accuracy"] for side in SIDES] == [83.3, 33.3, 50]
     assert [summary[side]["right_when_split"] for side in SIDES] == [66.7, 33.3, 66.7]
     assert [summary["final"][f"condition_{x}"] for x in ("precision", "recall", "f1")] == [50, 66.7, 57.1]
-    assert summary["final"]["calibration_error"] == 5
+    assert (summary["final"]["mean_case_f1"], summary["final"]["calibration_error"]) == (44.4, 5)
     assert (summary["split"], summary["agreement"], summary["gain_over_symbolic"]) == (3, 25, 25)
     rows = [(row["conditions"], row["cases"], row["final"]["accuracy"]) for row in summary["by_conditions"]]
     assert rows == [("1", 1, 100), ("2", 1, 100), ("5-6", 2, 50)]
+    assert summary["by_conditions"][2]["final"]["accuracy_interval"] is None
 
 
 def test_intervals_draw_rule_texts_whole():
