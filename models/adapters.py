@@ -1,4 +1,4 @@
-"""LoRA adapters on an encoder's top layers."""
+"""LoRA adapters on a network's top layers."""
 
 import re
 from collections.abc import Mapping
@@ -10,25 +10,27 @@ from torch import Tensor, nn
 _SCALE = 2
 
 
-def _linears(network: nn.Module) -> dict[str, int]:
-    """The encoder's linear modules, each with the number of its layer."""
+def _linears(network: nn.Module, decoder: bool = False) -> dict[str, int]:
+    """The linear modules of the encoder, and of the decoder if asked, each with the number of its layer."""
     numbers = {
         name: re.search(r"\.(\d+)\.", name)
         for name, module in network.named_modules()
         if isinstance(module, nn.Linear)
     }
-    return {name: int(found[1]) for name, found in numbers.items() if found and "decoder" not in name}
+    return {
+        name: int(found[1]) for name, found in numbers.items() if found and (decoder or "decoder" not in name)
+    }
 
 
 def count_layers(network: nn.Module) -> int:
     return max(_linears(network).values(), default=0) + 1
 
 
-def inject(network: nn.Module, layers: int, rank: int) -> None:
+def inject(network: nn.Module, layers: int, rank: int, decoder: bool = False) -> None:
     from peft import LoraConfig, inject_adapter_in_model
 
     first = count_layers(network) - layers
-    targets = [name for name, number in _linears(network).items() if number >= first]
+    targets = [name for name, number in _linears(network, decoder).items() if number >= first]
     inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=_SCALE * rank, target_modules=targets), network)
 
 

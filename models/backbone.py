@@ -1,7 +1,9 @@
-"""Fetches and loads a pretrained encoder."""
+"""Fetches and loads a pretrained network."""
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +46,12 @@ def locate(name: str | Path) -> Path:
 
 
 def _is_complete(folder: Path) -> bool:
-    vocabulary = any(
-        (folder / name).exists() for name in ("tokenizer.json", "spm.model", "vocab.txt", "vocab.json")
+    names = {path.name for path in folder.iterdir()}
+    # The oldest BERT models have a vocabulary and no settings for their tokenizer.
+    tokenizer = "vocab.txt" in names or (
+        "tokenizer_config.json" in names and bool(names & {"tokenizer.json", "spm.model", "vocab.json"})
     )
-    return vocabulary and (folder / "tokenizer_config.json").exists() and any(folder.glob("*.safetensors"))
+    return tokenizer and any(name.endswith(".safetensors") for name in names)
 
 
 def _checked(folder: Path, name: str | Path) -> Path:
@@ -61,13 +65,9 @@ def load(name: str | Path, need_nli: bool) -> tuple[Any, Any, list[int] | None]:
 
     Any other encoder is refused if `need_nli`.
     """
-    folder = locate(name)
-    import torch
-    import transformers
+    with _loading(name) as folder:
+        import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
         config = transformers.AutoConfig.from_pretrained(folder)
         order = _label_order(config.id2label or {})
         if order is None and need_nli:
@@ -79,13 +79,39 @@ def load(name: str | Path, need_nli: bool) -> tuple[Any, Any, list[int] | None]:
         kind: Any = transformers.AutoModelForSequenceClassification if order else transformers.AutoModel
         if order is None and config.is_encoder_decoder:
             kind = transformers.AutoModelForTextEncoding
-        network = kind.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
-        return transformers.AutoTokenizer.from_pretrained(folder), network.eval(), order
+        return *_pretrained(kind, folder), order
+
+
+def load_generator(name: str | Path) -> tuple[Any, Any]:
+    """The tokenizer and the network of a sequence-to-sequence model."""
+    with _loading(name) as folder:
+        import transformers
+
+        return _pretrained(transformers.AutoModelForSeq2SeqLM, folder)
+
+
+@contextmanager
+def _loading(name: str | Path) -> Iterator[Path]:
+    folder = locate(name)
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield folder
     except ModelError:
         raise
     except Exception as error:  # A damaged folder can fail in any of several libraries.
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise ModelError(f"The model {name} could not be loaded: {cause}") from error
+
+
+def _pretrained(kind: Any, folder: Path) -> tuple[Any, Any]:
+    import torch
+    import transformers
+
+    network = kind.from_pretrained(folder, dtype=torch.float32, use_safetensors=True)
+    return transformers.AutoTokenizer.from_pretrained(folder), network.eval()
 
 
 def _label_order(labels: dict[Any, str]) -> list[int] | None:

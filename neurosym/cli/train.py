@@ -41,5 +41,5 @@ def run(arguments: argparse.Namespace) -> int:
     from neurosym.training.run import train
 
     train(recipe if arguments.seed is None else replace(recipe, seed=arguments.seed), folder, tell)
-    tell(f"The model is in {folder}. Use it with --model {folder}.")
+    tell(f"The model is in {folder}.")
     return 0

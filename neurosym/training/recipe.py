@@ -63,7 +63,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class _Folders:
+class Folders:
     recipe: Path
     data: Path | None
 
@@ -89,9 +89,9 @@ def read_recipe(path: Path, data_folder: Path | None = None) -> Recipe:
 
 def parse_recipe(table: Mapping[str, Any], path: Path, data_folder: Path | None = None) -> Recipe:
     """Paths are relative to the recipe's. One that starts with `{data}/` is under `data_folder`."""
-    folders = _Folders(path.parent, data_folder)
+    folders = Folders(path.parent, data_folder)
     try:
-        _check_keys(table, _RECIPE_KEYS, "the recipe", ("seed",))
+        check_keys(table, _RECIPE_KEYS, "the recipe", ("seed",))
         if table.get("format") != FORMAT:
             raise ValueError(f"it must start with format = {FORMAT}, the format that this release reads")
         if (precision := table.get("precision", "auto")) not in ("auto", "fp32", "bf16"):
@@ -111,7 +111,7 @@ def parse_recipe(table: Mapping[str, Any], path: Path, data_folder: Path | None 
         raise InputError(f"The recipe {path} cannot be used: {error}.") from error
 
 
-def _model(table: Mapping[str, Any], name: str, folders: _Folders) -> tuple[Settings, Path | None]:
+def _model(table: Mapping[str, Any], name: str, folders: Folders) -> tuple[Settings, Path | None]:
     """The start's settings, where the recipe gives no others, and its weights."""
     kind, values, fresh = find_kind(name), dict(table.get("model", {})), table.get("fresh", [])
     if "trained" in values:
@@ -132,7 +132,7 @@ def _model(table: Mapping[str, Any], name: str, folders: _Folders) -> tuple[Sett
     return kind.parse({**asdict(earlier), **values, "trained": kept}), weights_file(folder, name)
 
 
-def _check_keys(table: Any, types: Mapping[str, type], where: str, may_be_zero: Collection[str]) -> None:
+def check_keys(table: Any, types: Mapping[str, type], where: str, may_be_zero: Collection[str]) -> None:
     if not isinstance(table, dict):
         raise ValueError(f"{where} must be a table")
     for key, value in table.items():
@@ -144,10 +144,10 @@ def _check_keys(table: Any, types: Mapping[str, type], where: str, may_be_zero: 
             raise ValueError(f"in {where}, {key} must be above 0")
 
 
-def _stage(table: Any, number: int, kind: Kind, folders: _Folders) -> Stage:
+def _stage(table: Any, number: int, kind: Kind, folders: Folders) -> Stage:
     where, optional = f"stage {number}", (*_SCHEDULE_KEYS, *kind.loss_weights)
     types = {field.name: type(field.default) for field in fields(Schedule) if field.name in optional}
-    _check_keys(
+    check_keys(
         table,
         {"name": str, "steps": int, "train": list, "data": list, **types},
         where,
@@ -162,12 +162,12 @@ def _stage(table: Any, number: int, kind: Kind, folders: _Folders) -> Stage:
     return Stage(table.get("name", str(number)), schedule, data)
 
 
-def _data(table: Any, where: str, kind: Kind, folders: _Folders) -> Data:
+def _data(table: Any, where: str, kind: Kind, folders: Folders) -> Data:
     name = table.get("source") if isinstance(table, dict) else None
     if not isinstance(name, str) or name not in kind.sources:
         raise ValueError(f"in {where}, source must be one of {', '.join(kind.sources)}")
     source = kind.sources[name]
-    _check_keys(table, {**_DATA_KEYS, **source.options}, f"the data {name} of {where}", source.options)
+    check_keys(table, {**_DATA_KEYS, **source.options}, f"the data {name} of {where}", source.options)
     task = table.get("task", source.tasks[-1])
     if task not in source.tasks:
         raise ValueError(f"in {where}, the task of {name} must be one of {', '.join(source.tasks)}")

@@ -13,7 +13,7 @@ from neurosym.training.recipe import Recipe, Stage
 
 def train(
     recipe: Recipe, folder: Path, report: Callable[[str], None], watch: Callable[[Any], None] | None = None
-) -> None:
+) -> Trainer:
     """Goes on from the folder's checkpoint, if it has one. `watch` gets the model before the first stage."""
     folder.mkdir(parents=True, exist_ok=True)
     kind = find_kind(recipe.kind)
@@ -32,6 +32,7 @@ def train(
         with trainer.precision():
             trainer.model.config = kind.calibrate(trainer.model, recipe.calibration, recipe.seed, report)
     trainer.finish(recipe.kind)
+    return trainer
 
 
 def _prepare(recipe: Recipe, stage: Stage, trainer: Trainer) -> list[Lessons]:

@@ -43,7 +43,6 @@ checkpoint_every = 3
 data = [
     {{ source = "cases", path = "cases.jsonl" }},
     {{ source = "formulas", count = 10 }},
-    {{ source = "condnli", count = 10 }},
 ]
 [[calibration]]
 source = "cases"

@@ -1,0 +1,1 @@
+"""The Explicit Memory Tracker (Gao et al. 2020)."""

@@ -1,0 +1,1 @@
+"""The T5 that words follow-up questions."""
