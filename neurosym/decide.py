@@ -108,7 +108,7 @@ def _structure(
     named = {key for fact in facts for key in fact.values}.union(*constraints)
     others: list[Node] = []
     if rulebook is not None and named:
-        nodes = walk(*(other.rule for other in rulebook.results))
+        nodes = walk(*rulebook.rules)
         others = [node for node in nodes if isinstance(node, Group) and node.id in named]
     return replace(ConditionGraph.of(goal, *others), constraints=tuple(constraints))
 

@@ -3,36 +3,51 @@
 from __future__ import annotations
 
 import os
-from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
-from difflib import get_close_matches
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from neurosym.answers.goals import unconditional, with_answers
+from neurosym.answers.labels import named_bands, named_labels
+from neurosym.answers.picking import SpanReading, pick
 from neurosym.arguments import check_case, make_case
 from neurosym.calibration import calibrate
 from neurosym.core.answer import Answer
 from neurosym.core.case import Case, FactValue
-from neurosym.core.document import Source
-from neurosym.core.errors import InputError
 from neurosym.core.graph import Fact
 from neurosym.core.quantity import constraints
-from neurosym.core.reading import SoftReading, State
-from neurosym.core.rulebook import Result, Rulebook, conditions, walk
+from neurosym.core.reading import SoftReading
+from neurosym.core.rulebook import Rulebook, conditions
+from neurosym.core.spans import SpanReader
 from neurosym.decide import decide
-from neurosym.decode import fact_states
-from neurosym.facts import fact_evidence, resolve_facts
-from neurosym.grammar.files import parse_document, read_text, text_hash
-from neurosym.grammar.plain import asks_opposite, is_foreign, simple_question
-from neurosym.grammar.rules_file import is_rules, parse_rules, source_warning, write_rules
+from neurosym.given import given_facts, named_result, plain_reading
+from neurosym.grammar.answers.asked import asked
+from neurosym.grammar.plain import simple_question
+from neurosym.grammar.rules_file import write_rules
+from neurosym.pages import with_pages
+from neurosym.readings import Readings
 
 if TYPE_CHECKING:
+    from neurosym.interpret import Goal
     from neurosym.models.treasoner import TReasoner
 
-_CACHED_DOCUMENTS = 64
+Name = str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """All that depends on the rules and the question, before any condition is read."""
+
+    rulebook: Rulebook
+    # What is asked for. Its states are only those that the question itself settles.
+    reading: SoftReading
+    # None where no model is needed.
+    goal: Goal | None
+    # The keywords for `conclude`.
+    options: Mapping[str, Any]
 
 
 class Reasoner:
@@ -43,17 +58,19 @@ class Reasoner:
     'yes'
     """
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
-        self._model_name = model if model is None or isinstance(model, str) else Path(model)
-        self._readings: OrderedDict[tuple[str, str], tuple[Rulebook, bool]] = OrderedDict()
+    def __init__(self, model: Name = None, span_model: Name = None) -> None:
+        self._model_name, self._span_model_name = (
+            name if name is None or isinstance(name, str) else Path(name) for name in (model, span_model)
+        )
+        self._readings = Readings(lambda: self._model)
 
     @classmethod
-    def load(cls, model: str | os.PathLike[str] | None = None) -> Reasoner:
+    def load(cls, model: Name = None, span_model: Name = None) -> Reasoner:
         """`model` is a folder written by `neurosym train`, or an NLI model's hub name or folder.
 
-        It is fetched and loaded when first needed.
+        `span_model` names another reader for answers that are not yes or no. Each is loaded when needed.
         """
-        return cls(model)
+        return cls(model, span_model)
 
     @classmethod
     def _around(cls, model: TReasoner) -> Reasoner:
@@ -91,109 +108,106 @@ class Reasoner:
 
         return TReasoner.load(self._model_name)
 
+    @cached_property
+    def _span_reader(self) -> SpanReader:
+        from neurosym.models.spans import load_span_reader
+
+        return load_span_reader(self._span_model_name)
+
     def _rulebook(self, rules: Path | str) -> Rulebook:
         return self._read(rules)[0]
 
     def _read(self, rules: Path | str) -> tuple[Rulebook, bool]:
         """The reading, and whether it was a .rules file already."""
-        name, text = (str(rules), read_text(rules)) if isinstance(rules, Path) else ("", rules)
-        key = (name, text_hash(text))
-        if key not in self._readings:
-            if is_rules(text, name):
-                self._readings[key] = parse_rules(text, name), True
-            else:
-                document, model = parse_document(text, name), self._model
-                from neurosym.documents import read_document
+        return self._readings.get(rules)
 
-                self._readings[key] = (
-                    replace(read_document(document, model), source=Source(name or None, key[1])),
-                    False,
-                )
-            if len(self._readings) > _CACHED_DOCUMENTS:
-                self._readings.popitem(last=False)
-        self._readings.move_to_end(key)
-        rulebook, written = self._readings[key]
-        if written and isinstance(rules, Path) and (changed := source_warning(rulebook, rules)):
-            rulebook = replace(rulebook, warnings=(*rulebook.warnings, changed))
-        return rulebook, written
+    def _read_for(self, case: Case) -> tuple[Rulebook, bool]:
+        return self._readings.get(case.rules, case)
 
     def _answer(self, case: Case) -> Answer:
+        prepared = self._prepare(case)
+        return conclude(case, *self._interpret(case, prepared), **prepared.options)
+
+    def _prepare(self, case: Case) -> Prepared:
         check_case(case)
-        rulebook, written = self._read(case.rules)
-        named = _named_result(case, rulebook)
-        if written and named is not None and not case.scenario.strip() and not case.history:
-            facts = resolve_facts(rulebook, case.facts, case.as_of)
-            reading = _without_model(case, named, _given(case, rulebook, facts))
-            return conclude(case, rulebook, reading, facts, phrase=lambda c: simple_question(c.statement))
-        rulebook, reading, facts = self._interpret(case)
-        from neurosym.grammar.follow_ups import as_question
-
-        scale = partial(calibrate, self._model.config.calibration)
-        return conclude(
-            case, rulebook, reading, facts, phrase=lambda c: as_question(c.statement), calibrate=scale
-        )
-
-    def _interpret(self, case: Case) -> tuple[Rulebook, SoftReading, list[Fact]]:
-        rulebook = self._rulebook(case.rules)
-        named = _named_result(case, rulebook)
-        # A mistyped name is refused before a model is loaded. A passage gets its name from the question.
-        resolve_facts(
-            rulebook, {k: v for k, v in case.facts.items() if not str(k).startswith("unread_")}, case.as_of
-        )
+        rulebook, written = self._read_for(case)
+        named, wanted = named_result(case, rulebook), asked(case.question)
+        known = named is not None or (wanted is not None and not rulebook.results)
+        if written and known and not case.scenario.strip() and not case.history:
+            reading = pick(case, wanted, rulebook, None) if wanted else plain_reading(case, named)
+            if isinstance(reading, SpanReading):
+                states = named_labels(case, reading.schedule) | named_bands(case, reading.schedule)
+                reading = replace(reading, states=states)
+            return Prepared(rulebook, reading, None, {"phrase": lambda c: simple_question(c.statement)})
+        if wanted is None and "_model" not in vars(self):
+            # A mistyped name is refused before a model is loaded. A passage gets its name from the question.
+            sure = {name: value for name, value in case.facts.items() if not str(name).startswith("unread_")}
+            given_facts(replace(case, facts=sure), rulebook)
         model = self._model
-        from neurosym.interpret import find_goal, read_case
+        from neurosym.answers.states import span_goal
+        from neurosym.grammar.follow_ups import as_question
+        from neurosym.interpret import find_goal
 
-        goal = find_goal(case, rulebook, named if case.result or not case.question else None, model)
-        if goal.result is not None and not any(goal.result is result for result in rulebook.results):
-            rulebook = replace(rulebook, results=(*rulebook.results, goal.result))
-        facts = resolve_facts(rulebook, case.facts, case.as_of)
-        return rulebook, read_case(case, goal, _given(case, rulebook, facts), model), facts
+        if wanted is None:
+            goal = find_goal(case, rulebook, named if case.result or not case.question else None, model)
+            reading = SoftReading(goal.result, goal.negated, goal.relevance)
+        else:
+            reading, goal = span_goal(case, rulebook, pick(case, wanted, rulebook, self._span_reader), model)
+        options = {
+            "phrase": lambda c: as_question(c.statement),
+            "calibrate": partial(calibrate, model.config.calibration),
+        }
+        return Prepared(_with_goal(rulebook, reading), reading, goal, options)
 
+    def _interpret(
+        self, case: Case, prepared: Prepared | None = None
+    ) -> tuple[Rulebook, SoftReading, list[Fact]]:
+        prepared = prepared or self._prepare(case)
+        rulebook, reading, goal = prepared.rulebook, prepared.reading, prepared.goal
+        facts, given = given_facts(case, rulebook)
+        if goal is None:
+            return rulebook, replace(reading, states={**reading.states, **given}), facts
+        from neurosym.answers.states import read_answers
+        from neurosym.interpret import read_case
 
-def _named_result(case: Case, rulebook: Rulebook) -> Result | None:
-    """The result that the case names, or the only one."""
-    names = [result.id for result in rulebook.results]
-    if case.result is not None:
-        if case.result not in names:
-            nearest = get_close_matches(case.result, names) or names[:10]
-            raise InputError(
-                f"The rules have no result named {case.result!r}. "
-                f"Their results include: {', '.join(nearest) or 'none'}."
-            )
-        return rulebook.results[names.index(case.result)]
-    if len(names) != 1 and not case.question.strip():
-        choice = f", or name one of their results: {', '.join(names[:10])}" if names else ""
-        raise InputError(f"These rules have {len(names)} results. Give a question{choice}.")
-    return rulebook.results[0] if len(names) == 1 else None
-
-
-def _given(case: Case, rulebook: Rulebook, facts: Sequence[Fact]) -> dict[str, State]:
-    arithmetic = fact_evidence(rulebook, case.facts, case.as_of)
-    return {
-        key: replace(state, evidence=arithmetic.get(key, state.evidence))
-        for key, state in fact_states(facts).items()
-    }
+        if isinstance(reading, SpanReading):
+            return rulebook, read_answers(case, reading, goal, given, self._model), facts
+        return rulebook, read_case(case, goal, given, self._model), facts
 
 
-def _without_model(case: Case, result: Result, given: Mapping[str, State]) -> SoftReading:
-    if not case.question.strip():
-        return SoftReading(result, states=given)
-    wording = " ".join(
-        [result.id.replace("_", " "), result.topic, result.text, *(node.text for node in walk(result.rule))]
-    )
-    if case.result is None and is_foreign(case.question, wording):
-        return SoftReading(None, relevance=0.85)
-    return SoftReading(result, asks_opposite(case.question, result.text), states=given)
+def _with_goal(rulebook: Rulebook, reading: SoftReading) -> Rulebook:
+    """A passage or an answer that only the question brought in has conditions that facts may name."""
+    if isinstance(reading, SpanReading):
+        return replace(rulebook, schedules=(*rulebook.schedules, reading.schedule))
+    if reading.result is None or any(reading.result is result for result in rulebook.results):
+        return rulebook
+    return replace(rulebook, results=(*rulebook.results, reading.result))
 
 
 def conclude(
     case: Case, rulebook: Rulebook, reading: SoftReading, facts: Sequence[Fact], **options: Any
 ) -> Answer:
-    return decide(
-        replace(reading, warnings=(*rulebook.warnings, *reading.warnings)),
-        constraints=constraints(conditions(*(result.rule for result in rulebook.results))),
+    clauses = constraints(conditions(*rulebook.rules))
+    reading = unconditional(replace(reading, warnings=(*rulebook.warnings, *reading.warnings)))
+    answer = decide(
+        reading,
+        constraints=clauses,
         facts=facts,
         rulebook=rulebook,
         assume_no_exclusions=case.assume_no_exclusions,
         **options,
     )
+    if isinstance(reading, SpanReading):
+        answer = with_answers(answer, reading, facts, clauses, options.get("phrase"))
+    return with_pages(answer, rulebook.pages)
+
+
+_named_result = named_result  # TEMP: until conversation/ has moved to `_prepare`
+
+
+def _given(case, rulebook, facts):  # type: ignore  # TEMP
+    return given_facts(case, rulebook)[1]
+
+
+def _without_model(case, result, given):  # type: ignore  # TEMP
+    return plain_reading(case, result)

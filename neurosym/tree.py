@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from neurosym.core.answer import ConditionState, TreeNode
 from neurosym.core.graph import ConditionGraph
 from neurosym.core.reading import State
+from neurosym.core.rulebook import Condition, Group, Node
 
 
 def build_tree(
@@ -39,8 +40,21 @@ def build_tree(
             },
             basis="constraint" if derived else state.basis,
             evidence="" if derived else state.evidence,
+            quantity=limit.quantity if (limit := graph.conditions[key].limit) else None,
         )
     return nodes[graph.root]
+
+
+def rule_of(tree: TreeNode, made: dict[int, tuple[TreeNode, Node]] | None = None) -> Node:
+    """The rule that a tree shows. `made` gets each node with its rule, by the node's identity."""
+    made = {} if made is None else made
+    if id(tree) not in made:
+        if tree.kind == "condition":
+            made[id(tree)] = tree, Condition(tree.id or "", tree.text, line=tree.line)
+        else:
+            children = tuple(rule_of(child, made) for child in tree.children)
+            made[id(tree)] = tree, Group(tree.kind, children, tree.k, tree.id, tree.text, tree.line)
+    return made[id(tree)][1]
 
 
 def _state_name(value: bool | None, asked: bool) -> ConditionState:

@@ -17,7 +17,9 @@ def definitions(entries: list[Entry]) -> dict[str, Entry]:
                     "To use it again, write the name alone."
                 )
             named[entry.name] = entry
-    uses = {name: _uses(entry, named) for name, entry in named.items()}
+    uses = {name: _uses(entry.conditions, named) for name, entry in named.items()}
+    # Nothing can refer to an answer, so its names need only be known.
+    _uses(entries, named)
     try:
         return {name: named[name] for name in TopologicalSorter(uses).static_order()}
     except CycleError as error:
@@ -26,9 +28,9 @@ def definitions(entries: list[Entry]) -> dict[str, Entry]:
         raise place.error(f"These names are defined by each other: {' -> '.join(cycle)}.") from None
 
 
-def _uses(entry: Entry, named: dict[str, Entry]) -> dict[str, Entry]:
+def _uses(entries: list[Entry], named: dict[str, Entry]) -> dict[str, Entry]:
     uses = {}
-    for _, inner in descend(entry.children):
+    for _, inner in descend(entries):
         if inner.kind != "named":
             continue
         if inner.name not in named:

@@ -7,7 +7,18 @@ from typing import cast
 from neurosym.core.document import Source
 from neurosym.core.limits import MAX_DEPTH, MAX_TREE_NODES
 from neurosym.core.quantity import separate
-from neurosym.core.rulebook import Condition, Group, GroupKind, Node, Passage, Result, Rulebook, walk
+from neurosym.core.rulebook import (
+    Condition,
+    Group,
+    GroupKind,
+    Node,
+    Offer,
+    Passage,
+    Result,
+    Rulebook,
+    Schedule,
+    walk,
+)
 from neurosym.grammar.files.decoding import check_text
 from neurosym.grammar.rules_file.errors import Place
 from neurosym.grammar.rules_file.limits import read_limit
@@ -22,11 +33,16 @@ from neurosym.grammar.rules_file.syntax import (
 )
 
 _GROUPS = ("all", "any", "at_least", "not")
-_OUTERMOST = ("result", "define", "@source", "@checksum", "@warning", "@unread")
-_IN_RESULT = ("@topic", "@warning")
+_OUTERMOST = ("result", "define", "answer", "answers", "@source", "@checksum", "@warning", "@unread")
+_INSIDE = {
+    "result": ("named", *_GROUPS, "answer", "answers", "@topic", "@warning"),
+    "answers": ("answer", "@topic"),
+    **dict.fromkeys(("define", "answer", *_GROUPS), ("named", *_GROUPS)),
+}
 _NOTES = {
     "named": ("line", "doubt", "limit", "quantity", "wording", "no limit", "opaque"),
     "result": ("line",),
+    "answer": ("line",),
     "@unread": ("line",),
     "@source": ("sha256",),
     **dict.fromkeys(("define", *_GROUPS), ("line", "doubt")),
@@ -62,10 +78,16 @@ def parse_rules(text: str, name: str = "") -> Rulebook:
     )
     builder.build(list(definitions(entries).values()))
     results = tuple(builder.results[entry.name] for entry in entries if entry.kind == "result")
-    if not results and builder.edited:
+    schedules = [
+        schedule
+        for entry in entries
+        if entry.kind == "result"
+        for schedule in builder.schedules(entry.children, entry.name)
+    ] + builder.schedules(entries, None)
+    if not results and not schedules and builder.edited:
         place = entries[0].place if entries else next(significant_lines(text, name))
         raise place.error("There is no result. Add one, as in 'result grant: You can get the grant'.")
-    used = {node.id for node in walk(*(result.rule for result in results))}
+    used = {node.id for node in walk(*Rulebook(results, schedules=tuple(schedules)).rules)}
     unused = [
         f"The definition '{entry.name}' in line {entry.place.line} is used by no result."
         for entry in entries
@@ -76,6 +98,8 @@ def parse_rules(text: str, name: str = "") -> Rulebook:
         tuple(Passage(entry.text, builder.line(entry)) for entry in entries if entry.kind == "@unread"),
         _source(source) if source else None,
         (*_texts(entries, "@warning"), *builder.warnings, *unused),
+        tuple(schedules),
+        pages=builder.pages,
     )
 
 
@@ -97,19 +121,21 @@ def _check_places(entries: list[Entry]) -> None:
     for _, entry in descend(entries):
         is_reference = entry.kind == "named" and entry.texts is None
         for name, note in entry.notes.items():
-            if is_reference or name not in _NOTES.get(entry.kind, ()):
+            if is_reference or ("line" if name == "page" else name) not in _NOTES.get(entry.kind, ()):
                 raise note.place.error(f"The note '{name}' does not belong on this line.")
         if entry.kind in ("result", "define", "named") and not (is_reference or entry.texts):
             raise entry.place.error(f"'{entry.name}' needs its text, after a colon.")
+        if entry.kind == "answer" and not entry.texts:
+            raise entry.place.error("An answer needs its text, as in 'answer: £240'.")
         for child in entry.children:
-            if entry.kind not in ("result", "define", *_GROUPS):
+            if entry.kind not in _INSIDE:
                 raise child.place.error(
-                    "Only a result, a definition or a group has lines under it. "
+                    "Only a result, a definition, an answer or a group has lines under it. "
                     "To name a group, write 'define name: text' at the left margin."
                 )
-            if child.kind not in ("named", *_GROUPS, *(_IN_RESULT if entry.kind == "result" else ())):
+            if child.kind not in _INSIDE[entry.kind]:
                 raise child.place.error(
-                    f"'{child.kind}' cannot stand here. Check its spelling and indentation."
+                    f"'{child.name or child.kind}' cannot stand here. Check its spelling and indentation."
                 )
 
 
@@ -146,6 +172,7 @@ class _Builder:
     named: dict[str, _Built] = field(default_factory=dict)
     results: dict[str, Result] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    pages: dict[int, int] = field(default_factory=dict)
 
     def build(self, named: list[Entry]) -> None:
         """`named` has each name after those that it uses."""
@@ -157,10 +184,33 @@ class _Builder:
             if entry.kind != "named":
                 self._define(entry)
 
+    def schedules(self, entries: list[Entry], result: str | None) -> list[Schedule]:
+        """The answers that stand under no `answers` line are alternatives to each other."""
+        loose = self._offers(entries)
+        found = [Schedule(loose, result=result)] if loose else []
+        for entry in entries:
+            if entry.kind == "answers":
+                if not (offers := self._offers(entry.children)):
+                    raise entry.place.error("'answers' is empty. Indent at least one 'answer: ...' under it.")
+                topic = _only(entry.children, "@topic")
+                found.append(Schedule(offers, entry.text, topic.text if topic else "", result))
+        return found
+
+    def _offers(self, entries: list[Entry]) -> tuple[Offer, ...]:
+        offers = []
+        for entry in entries:
+            if entry.kind == "answer":
+                before, text, after = entry.framed()
+                rule = self._body(entry).node if entry.children else None
+                offers.append(Offer(text, before, after, self.line(entry), rule))
+        return tuple(offers)
+
+    def _body(self, entry: Entry) -> _Built:
+        parts = entry.conditions
+        return self._node(parts[0]) if len(parts) == 1 else self._group(entry, "all", parts)
+
     def _define(self, entry: Entry) -> None:
-        parts = [child for child in entry.children if child.kind not in _IN_RESULT]
-        line = self.line(entry)
-        body = self._node(parts[0]) if len(parts) == 1 else self._group(entry, "all", parts)
+        parts, line, body = entry.conditions, self.line(entry), self._body(entry)
         if entry.kind == "result":
             topic = _only(entry.children, "@topic")
             warnings = _texts(entry.children, "@warning")
@@ -175,9 +225,11 @@ class _Builder:
         self.named[entry.name] = replace(body, node=node)
 
     def line(self, entry: Entry) -> int | None:
-        if note := entry.notes.get("line"):
-            return int(note.value)
-        return entry.place.line if self.hand_written else None
+        note = entry.notes.get("line")
+        line = int(note.value) if note else entry.place.line if self.hand_written else None
+        if line is not None and (page := entry.notes.get("page")):
+            self.pages[line] = int(page.value)
+        return line
 
     def _doubt(self, entry: Entry) -> float:
         note = entry.notes.get("doubt")

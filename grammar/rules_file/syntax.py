@@ -27,7 +27,7 @@ _HINTS = {
     "NUMBER": "A whole number in digits must come here.",
     "PROBABILITY": "A probability such as 0.25 must come here.",
     "BOUNDS": "A limit such as 'age >= 67 years' must come here.",
-    "OPAQUE": "A note is one of: line, doubt, limit, quantity, wording, no limit, opaque.",
+    "OPAQUE": "A note is one of: line, page, doubt, limit, quantity, wording, no limit, opaque.",
     "_CLOSE": "Separate notes with commas, and close them with '}'.",
 }
 _GENERAL_HINT = (
@@ -43,7 +43,7 @@ class Note:
 
 @dataclass
 class Entry:
-    """One line. Its kind is "result", "define", "named", a group's kind, or a directive such as "@topic"."""
+    """One line. Its kind is its keyword, "named", a group's kind, or a directive such as "@topic"."""
 
     kind: str
     place: Place
@@ -63,8 +63,13 @@ class Entry:
             raise self.place.error("Only one quoted text can come here.")
         return self.texts[0] if self.texts else ""
 
+    @property
+    def conditions(self) -> list["Entry"]:
+        """The lines under it that are conditions, names or groups."""
+        return [child for child in self.children if child.kind in ("named", *_KINDS.values())]
+
     def framed(self) -> tuple[str, ...]:
-        """A condition's `before`, `text` and `after`."""
+        """A condition's or an answer's `before`, `text` and `after`."""
         if self.texts and len(self.texts) == 3:
             return self.texts
         match = None if self.quoted else _FRAMED.fullmatch(self.text)
@@ -146,7 +151,7 @@ def _entry(place: Place) -> Entry:
     for token in tree.scan_values(lambda value: isinstance(value, Token)):
         here = place.at(token.column or 1)
         value = _unquote(token, here) if token.type == "STRING" else token.strip()
-        if token.type.lower() in (*_NOTES, "sha256", "no_limit"):
+        if token.type.lower() in (*_NOTES, "page", "sha256", "no_limit"):
             note = token.type.lower().replace("_", " ")
             if note in entry.notes:
                 raise here.error(f"The note '{note}' is given twice.")
@@ -165,7 +170,7 @@ def _take(entry: Entry, kind: str, value: str, place: Place) -> None:
         entry.nots += 1
     elif kind in _KINDS:
         entry.kind = _KINDS[kind]
-    elif kind in ("RESULT", "DEFINE", "DIRECTIVE"):
+    elif kind in ("RESULT", "DEFINE", "ANSWER", "ANSWERS", "DIRECTIVE"):
         entry.kind = value.lower()
     elif kind == "NUMBER":
         entry.k, entry.place = int(value), place

@@ -11,7 +11,7 @@ from neurosym.core.case import Decision
 
 ConditionState = Literal["entailed", "contradicted", "to_check", "implied"]
 
-_CONDITION_KEYS = "kind id text statement value state line probabilities basis evidence"
+_CONDITION_KEYS = "kind id text statement value state line page quantity probabilities basis evidence"
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class ResultInfo:
     text: str
     line: int | None = None
     negated: bool = False
+    page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,17 @@ class Candidate:
 
     text: str
     to_check: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SpanAnswer(Candidate):
+    """An answer in the document's words. It waits on the result's conditions and on those in `tree`."""
+
+    line: int | None = None
+    # The sentence or row that it stands in.
+    source: str = ""
+    tree: TreeNode | None = None
+    page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +111,7 @@ class Change:
     before: str
     after: str
     reason: str
+    page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -110,12 +123,14 @@ class TreeNode:
     id: str | None = None
     text: str = ""
     line: int | None = None
-    # The rest is for conditions only.
+    # The rest, except for the page, is for conditions only.
     statement: str = ""
     state: ConditionState | None = None
     probabilities: Mapping[str, float] | None = None
     basis: str | None = None
     evidence: str = ""
+    quantity: str | None = None
+    page: int | None = None
 
     def conditions(self) -> Iterator[TreeNode]:
         """Each condition once, in document order."""
@@ -131,7 +146,13 @@ class TreeNode:
     def to_dict(self) -> dict[str, Any]:
         if self.kind == "condition":
             return {key: _plain(getattr(self, key)) for key in _CONDITION_KEYS.split()}
-        optional = {"k": self.k, "id": self.id, "text": self.text or None, "line": self.line}
+        optional = {
+            "k": self.k,
+            "id": self.id,
+            "text": self.text or None,
+            "line": self.line,
+            "page": self.page,
+        }
         return {
             "kind": self.kind,
             **{key: value for key, value in optional.items() if value is not None},
@@ -150,6 +171,8 @@ class Answer:
     confidence: float
     result: ResultInfo | None = None
     answers: tuple[Candidate, ...] = ()
+    # When no span is still possible, those that the document gives.
+    ruled_out: tuple[SpanAnswer, ...] = ()
     to_check: tuple[OpenCondition, ...] = ()
     explanations: tuple[Mapping[str, bool], ...] = ()
     explanations_cut: bool = False

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from neurosym.core.document import Source
+from neurosym.core.document import Document, Source
 from neurosym.core.outline import Candidate
 from neurosym.core.quantity import Limit
 
@@ -74,6 +74,41 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """One answer that is not yes or no, in the document's words."""
+
+    text: str
+    # The rest of its sentence or row.
+    before: str = ""
+    after: str = ""
+    line: int | None = None
+    # Its own conditions, such as its row of a table.
+    rule: Node | None = None
+
+    @property
+    def source(self) -> str:
+        gap = " " if self.before and self.before[-1] not in "([“‘" else ""
+        closing = self.after[:1] in ".,;:)]!?'’”"
+        return f"{self.before}{gap}{self.text}{'' if closing else ' '}{self.after}"
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The alternative answers to one question, such as a column of rates."""
+
+    offers: tuple[Offer, ...]
+    # What they are, where their own sentences do not say: a column's heading or a list's lead-in.
+    text: str = ""
+    topic: str = ""
+    # The id of the result that must hold for any of them to apply.
+    result: str | None = None
+
+    @property
+    def rules(self) -> list[Node]:
+        return [offer.rule for offer in self.offers if offer.rule is not None]
+
+
+@dataclass(frozen=True)
 class Rulebook:
     """Results, definitions and conditions share one name space."""
 
@@ -81,6 +116,18 @@ class Rulebook:
     unread: tuple[Passage, ...] = ()
     source: Source | None = None
     warnings: tuple[str, ...] = ()
+    # Those of each result in turn, then those of none.
+    schedules: tuple[Schedule, ...] = ()
+    # The text in which to look for other answers. A .rules file has only its own.
+    document: Document | None = field(default=None, compare=False, repr=False)
+    # The page of each source line, where that is known.
+    pages: Mapping[int, int] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def rules(self) -> list[Node]:
+        """The conditions of every result and of every answer."""
+        own = [rule for schedule in self.schedules for rule in schedule.rules]
+        return [*(result.rule for result in self.results), *own]
 
 
 def walk(*roots: Node) -> Iterator[Node]:
@@ -99,6 +146,17 @@ def walk(*roots: Node) -> Iterator[Node]:
 
 def conditions(*roots: Node) -> list[Condition]:
     return [node for node in walk(*roots) if isinstance(node, Condition)]
+
+
+def all_of(nodes: Iterable[Node | None]) -> Node | None:
+    parts = tuple(part for node in nodes for part in conjuncts(node))
+    return Group("all", parts) if len(parts) > 1 else next(iter(parts), None)
+
+
+def conjuncts(node: Node | None) -> tuple[Node, ...]:
+    if isinstance(node, Group) and node.kind == "all" and node.id is None:
+        return node.children
+    return () if node is None else (node,)
 
 
 def negate(node: Node) -> Node:

@@ -61,10 +61,11 @@ class Page:
         root: T,
         children: Callable[[T], Sequence[T]],
         describe: Callable[[T], Sequence[Sequence[str | tuple[str, str]]]],
+        indent: str = "",
     ) -> None:
         """Draw a tree. `describe` gives a node's own line, then any notes to go under it."""
         tee, corner, pipe = ("├─ ", "└─ ", "│  ") if self.unicode else ("|- ", "`- ", "|  ")
-        stack = [(root, "", "", 0)]
+        stack = [(root, indent, indent, 0)]
         while stack:
             node, first, rest, depth = stack.pop()
             below = children(node)
@@ -100,7 +101,8 @@ def group_name(kind: str, k: int | None) -> str:
     return {"not": "not", "at_least": f"at least {k} of"}.get(kind, f"{kind} of")
 
 
-def reference(name: str | None, line: int | None) -> tuple[str, str]:
-    """An id and a source line, as far as there are any."""
-    parts = [part for part in (name, None if line is None else f"line {line}") if part]
+def reference(name: str | None, line: int | None, page: int | None = None) -> tuple[str, str]:
+    """An id and a page or source line, as far as there are any."""
+    where = f"page {page}" if page else None if line is None else f"line {line}"
+    parts = [part for part in (name, where) if part]
     return (f"({', '.join(parts)})" if parts else "", "dim")

@@ -4,16 +4,17 @@ import json
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import networkx as nx
 
 from neurosym.core.answer import Answer, TreeNode
 from neurosym.core.errors import InputError
 from neurosym.core.graph import Clause, ConditionGraph
-from neurosym.core.rulebook import Condition, Group, Node, Rulebook
+from neurosym.core.rulebook import Node, Rulebook
 from neurosym.report.console import clean, group_name
 from neurosym.solvers.dimacs import dimacs
+from neurosym.tree import rule_of
 
 Format = Literal["dot", "node-link", "dimacs"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -40,22 +41,14 @@ def export(format: Format, subject: Answer | Rulebook, constraints: Sequence[Cla
 def _from_answer(answer: Answer) -> tuple[ConditionGraph, nx.MultiDiGraph]:
     if answer.tree is None or answer.result is None:
         raise InputError("There is no tree to export, because no result in the rules answers the question.")
-    rules: dict[int, Node] = {}
-    details: dict[int, dict[str, Any]] = {}
-
-    def rule(node: TreeNode) -> Node:
-        if id(node) not in rules:
-            if node.kind == "condition":
-                rules[id(node)] = Condition(node.id or "", node.text, line=node.line)
-                details[id(rules[id(node)])] = node.to_dict()
-            else:
-                children = tuple(map(rule, node.children))
-                rules[id(node)] = Group(node.kind, children, node.k, node.id, node.text, node.line)
-                details[id(rules[id(node)])] = {"value": node.value}
-        return rules[id(node)]
-
+    made: dict[int, tuple[TreeNode, Node]] = {}
+    rule = rule_of(answer.tree, made)
+    details = {
+        id(source): {"value": node.value} if node.children else node.to_dict()
+        for node, source in made.values()
+    }
     values = {node.id: node.value for node in answer.tree.conditions() if node.id and node.value is not None}
-    graph = replace(ConditionGraph.of(rule(answer.tree)), values=values, constraints=answer.constraints)
+    graph = replace(ConditionGraph.of(rule), values=values, constraints=answer.constraints)
     drawing = _drawing(graph)
     for key, vertex in graph.vertices.items():
         drawing.nodes[key].update(details[id(vertex.source)])

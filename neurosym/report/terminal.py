@@ -1,9 +1,10 @@
 """An answer as a person reads it: a sentence, the tree, then what is left to do."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import IO
 
-from neurosym.core.answer import Answer, Output, TreeNode, ValuedCondition
+from neurosym.core.answer import Answer, Output, SpanAnswer, TreeNode, ValuedCondition
 from neurosym.report.console import Page, group_name, reference
 
 _COLOURS = {"yes": "green", "no": "red", "inquire": "yellow", "conflict": "magenta", "irrelevant": "blue"}
@@ -15,17 +16,27 @@ _BASES = {
     "arithmetic": "worked out",
     "scenario": "from the scenario",
     "assumption": "assumed",
+    "document": "stated by the document",
     "constraint": "follows from what else is known",
 }
 # A longer explanation is no help on a screen. The JSON has it in full.
 _MAX_SHOWN = 12
+_CELL_WORDS = 3
 
 
 def print_answer(answer: Answer, file: IO[str] | None = None) -> None:
     """Write an answer to `file`, or standard output. Its warnings are the caller's to show."""
     page = Page(file)
-    _headline(page, answer)
-    if answer.tree is not None:
+    spans = [each for each in answer.answers if isinstance(each, SpanAnswer)]
+    if spans:
+        _spans(page, answer, spans)
+    elif answer.ruled_out and answer.decision != "no":
+        page.line(("None of the document's answers fits this case.", "bold yellow"))
+    else:
+        _headline(page, answer)
+    if answer.tree is not None and answer.tree.basis != "document":
+        if spans or (answer.ruled_out and answer.decision != "no"):
+            _result(page, answer)
         page.line()
         _tree(page, answer, answer.tree)
         _proof(page, answer, answer.tree)
@@ -42,9 +53,56 @@ def print_answer(answer: Answer, file: IO[str] | None = None) -> None:
         page.heading("These cannot all be true" if len(answer.conflict) > 1 else "This cannot be true")
         for fact in answer.conflict:
             page.item(fact)
+    if answer.ruled_out:
+        page.heading("Ruled out")
+        _offers(page, answer, answer.ruled_out)
     if answer.decision == "inquire":
-        _next_steps(page, answer)
+        _next_steps(page, answer, "It applies" if spans else "It is yes")
+    if answer.follow_up:
+        page.line()
+        page.line(("Next question:", "bold"), answer.follow_up)
     page.write()
+
+
+def _spans(page: Page, answer: Answer, spans: Sequence[SpanAnswer]) -> None:
+    waiting = len({key for span in spans for key in span.to_check})
+    style = f"bold {'yellow' if waiting else 'green'}"
+    confidence = (f"(confidence {_percent(answer.confidence)})", "dim")
+    texts = list(dict.fromkeys(span.text for span in spans))
+    if answer.decision == "no":
+        page.line((f"{texts[0]},", "bold"), "but the rule is not met.", confidence)
+    elif not waiting:
+        page.line((f"{' and '.join(texts)}.", style), confidence)
+    elif len(texts) == 1:
+        page.line((f"{texts[0]},", style), "if what is still to check holds.", confidence)
+    else:
+        listed = (
+            f"{', '.join(texts[:-1])} or {texts[-1]}." if len(texts) < 5 else f"{len(texts)} answers fit."
+        )
+        page.line(("It depends:", style), listed, confidence)
+    page.line()
+    _offers(page, answer, spans)
+
+
+def _offers(page: Page, answer: Answer, spans: Sequence[SpanAnswer]) -> None:
+    for span in spans[:_MAX_SHOWN]:
+        source = f'"{span.source}"' if span.source != span.text else ""
+        page.line((span.text, "bold"), (source, "dim"), reference(None, span.line, span.page), rest="  ")
+        if span.tree is not None:
+            page.tree(span.tree, lambda node: node.children, partial(_describe, answer), indent="  ")
+    if len(spans) > _MAX_SHOWN:
+        page.line((f"and {len(spans) - _MAX_SHOWN} more, which --json lists", "dim"))
+
+
+def _result(page: Page, answer: Answer) -> None:
+    """The result that a span's answers depend on."""
+    if (result := answer.result) is None:
+        return
+    lead = f"It applies if this {'does not hold' if result.negated else 'holds'}:"
+    if answer.decision != "inquire":
+        lead = "This holds:" if (answer.decision == "yes") != result.negated else "This does not hold:"
+    page.line()
+    page.line(lead, (result.text or result.id, "bold"), reference(result.id, result.line, result.page))
 
 
 def _headline(page: Page, answer: Answer) -> None:
@@ -67,7 +125,7 @@ def _headline(page: Page, answer: Answer) -> None:
             lead = "This holds:" if (answer.decision == "yes") != result.negated else "This does not hold:"
         elif answer.decision == "inquire":
             lead = f"The answer is {'no' if result.negated else 'yes'} if this holds:"
-        page.line(lead, (result.text or result.id, "bold"), reference(result.id, result.line))
+        page.line(lead, (result.text or result.id, "bold"), reference(result.id, result.line, result.page))
 
 
 def _percent(chance: float) -> str:
@@ -80,25 +138,31 @@ def _tree(page: Page, answer: Answer, root: TreeNode) -> None:
         objections.setdefault(disagreement.id, []).append(disagreement.text)
 
     def describe(node: TreeNode) -> list[list[str | tuple[str, str]]]:
-        rows: list[list[str | tuple[str, str]]]
-        mark = _MARKS[node.value]
-        if node.kind != "condition":
-            name = (group_name(node.kind, node.k), "bold")
-            title = f"{node.text.rstrip(':')}:" if node.text else ""
-            rows = [[mark, title, name, reference(node.id, node.line if node.text else None)]]
-        else:
-            if answer.decision != "conflict":
-                mark = _OPEN_MARKS.get(node.state or "", mark)
-            rows = [[mark, node.text or node.id or "", reference(node.id, node.line)]]
-            if grounds := _grounds(node):
-                rows.append([(grounds, "dim")])
         texts = [
             *(objections.get(node.id, ()) if node.id else ()),
             *(objections.get(None, ()) if node is root else ()),
         ]
-        return rows + [[(f"! neural reasoner: {text}", "magenta")] for text in texts]
+        return _describe(answer, node) + [[(f"! neural reasoner: {text}", "magenta")] for text in texts]
 
     page.tree(root, lambda node: node.children, describe)
+
+
+def _describe(answer: Answer, node: TreeNode) -> list[list[str | tuple[str, str]]]:
+    mark = _MARKS[node.value]
+    where = reference(node.id, node.line, node.page) if node.text else reference(node.id, None)
+    if node.kind != "condition":
+        title = f"{node.text.rstrip(':')}:" if node.text else ""
+        return [[mark, title, (group_name(node.kind, node.k), "bold"), where]]
+    if answer.decision != "conflict":
+        mark = _OPEN_MARKS.get(node.state or "", mark)
+    grounds = _grounds(node)
+    return [[mark, _wording(node), where], *([[(grounds, "dim")]] if grounds else [])]
+
+
+def _wording(node: TreeNode) -> str:
+    """A table's cell, such as "3 or more", means little without its heading."""
+    bare = node.quantity is not None and len(node.text.split()) <= _CELL_WORDS
+    return (node.statement if bare else node.text) or node.id or ""
 
 
 def _grounds(node: TreeNode) -> str:
@@ -142,22 +206,20 @@ def _cross_check(page: Page, answer: Answer) -> None:
         page.heading("Changed from the first reading")
     for change in answer.changes:
         what = f"from {change.before} to {change.after}, as {change.reason}"
-        page.item(f"{change.text}:", what, reference(change.id, change.line))
+        page.item(f"{change.text}:", what, reference(change.id, change.line, change.page))
 
 
-def _next_steps(page: Page, answer: Answer) -> None:
+def _next_steps(page: Page, answer: Answer, lead: str) -> None:
     page.heading("Left to check")
-    for condition in answer.to_check:
-        page.item(condition.text, reference(condition.id, None))
+    for node in answer.tree.conditions() if answer.tree else ():
+        if node.state == "to_check":
+            page.item(_wording(node), reference(node.id, None, node.page))
     if answer.explanations and len(answer.to_check) > 1:
-        page.heading("It is yes if" if len(answer.explanations) == 1 else "It is yes in any of these cases")
+        page.heading(f"{lead} if" if len(answer.explanations) == 1 else f"{lead} in any of these cases")
         for explanation in answer.explanations:
             page.item(_values(explanation, _MAX_SHOWN))
         if answer.explanations_cut:
             page.item(("and others", "dim"))
-    if answer.follow_up:
-        page.line()
-        page.line(("Next question:", "bold"), answer.follow_up)
 
 
 def _conditions(page: Page, title: str, conditions: Sequence[ValuedCondition]) -> None:
