@@ -184,9 +184,10 @@ def main() -> None:
     parser.add_argument("--scaling", action="store_true", help="time one choice on large rules instead")
     options = parser.parse_args()
     if options.scaling:
-        return scaling()
+        scaling()
+        return
     print(
-        "| Rules | Fewest possible | neurosym | Worst rule | Document order | First choice, median / most ms |"
+        "| Rules | Fewest possible | neurosym | Worst rule | Document order | First choice, median / top ms |"
     )
     print("|---" * 6 + "|")
     for setting in SETTINGS:

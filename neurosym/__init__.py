@@ -9,11 +9,16 @@ from typing import TYPE_CHECKING, Any
 from neurosym.core.errors import BudgetError, InputError, ModelError, NeurosymError
 
 if TYPE_CHECKING:
+    from neurosym.conversation.dialogue import Conversation
     from neurosym.core.answer import Answer
     from neurosym.pipeline import Reasoner
 
-__all__ = ["Answer", "BudgetError", "InputError", "ModelError", "NeurosymError", "Reasoner"]
-_LATE = {"Answer": "neurosym.core.answer", "Reasoner": "neurosym.pipeline"}
+__all__ = ["Answer", "BudgetError", "Conversation", "InputError", "ModelError", "NeurosymError", "Reasoner"]
+_LATE = {
+    "Answer": "neurosym.core.answer",
+    "Conversation": "neurosym.conversation.dialogue",
+    "Reasoner": "neurosym.pipeline",
+}
 
 
 def __getattr__(name: str) -> Any:

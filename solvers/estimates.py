@@ -69,7 +69,7 @@ def _cheapest_first(items: Sequence[_Estimate]) -> list[int]:
 
 
 def _reach(items: Sequence[_Estimate], need: int) -> tuple[float, float]:
-    """The chance that `need` of the items hold, and the turns spent on showing it, weighted by that chance."""
+    """The chance that `need` of the items hold, and the turns spent on showing it, times that chance."""
     spare = len(items) - need
     # The chances of `least`, `least` + 1, ... successes so far, while the outcome is open.
     counts, least = [1.0], 0

@@ -1,0 +1,1 @@
+"""Asks one question at a time until the answer is settled."""
