@@ -47,19 +47,20 @@ def is_extract(text: str) -> bool:
     return text.startswith(_HEADER)
 
 
-def read_extract(text: str) -> tuple[list[Line], tuple[int, ...], tuple[str, ...]]:
+def read_extract(text: str) -> tuple[list[Line], dict[int, int], tuple[str, ...]]:
     """The lines, the page of each source line, and the warnings."""
     header, *source = text.rstrip("\n").split("\n")
     if header.strip() != _HEADER + _VERSION:
         raise InputError("was extracted by a newer version of neurosym. Upgrade, or give the original file.")
     spelling = Spelling(text)
     lines: list[Line] = []
-    pages, warnings = [0], []
+    pages, warnings = {}, []
     for number, raw in enumerate(source, 2):
         if not (match := _ENTRY.fullmatch(raw)):
             raise InputError(f"is damaged at line {number}. Give the original PDF or Word file.")
         role, words = match[2], match[3]
-        pages.append(int(match[1]))
+        if page := int(match[1]):
+            pages[number] = page
         if role == "warning":
             warnings.append(words)
         elif not words.strip():
@@ -84,7 +85,7 @@ def read_extract(text: str) -> tuple[list[Line], tuple[int, ...], tuple[str, ...
                     level=level,
                 )
             )
-    return lines, tuple(pages) if any(pages) else (), tuple(warnings)
+    return lines, pages, tuple(warnings)
 
 
 def _footnotes_last(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -39,7 +39,7 @@ def parse_document(text: str, name: str = "") -> Document:
             _check_marks(text, "\n")
             lines, pages, warnings = read_extract(text)
         else:
-            lines, pages, warnings = _lines(text, PurePath(name).suffix.lower()), (), ()
+            lines, pages, warnings = _lines(text, PurePath(name).suffix.lower()), {}, ()
         blocks = lay_out(lines)
     except InputError as error:
         raise InputError(f"{name or 'The rule text'} {error}") from None

@@ -24,6 +24,8 @@ class Headings:
             return None
         if line.underline and len(text) <= 100 and not text.endswith(".") and not (marker and in_list):
             return line.underline
+        if line.bold and not marker and text.endswith("?") and len(text) <= 200:
+            return "bold"
         if not wording.could_be_title(text):
             return None
         if line.bold and len(unit.lines) == 1 and not text.lower().endswith((" if", " must", " unless")):

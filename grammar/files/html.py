@@ -13,6 +13,7 @@ from neurosym.grammar.files.markers import INLINE_BULLETS, NOTE_MARK, count_as
 from neurosym.grammar.files.soup import BLOCKS, SILENT_NEWLINE, is_unseen, main_content, parse_html
 
 _LISTS = ("ul", "ol", "menu")
+_MAX_SPAN = 100
 _LINE_END = re.compile(f"([\n{SILENT_NEWLINE}])")
 _BULLET = re.compile(f"(?<!\\S)(?=[{INLINE_BULLETS}])")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)")
@@ -80,6 +81,8 @@ class _Reader:
     item: str | None = None
     cells: list[str] = field(default_factory=list)
     row_number: int = 0
+    # By column: the text of a merged cell above, and how many more rows it covers.
+    merged: dict[int, tuple[str, int]] = field(default_factory=dict)
 
     def text(self, text: str, context: _Context) -> None:
         for piece in _LINE_END.split(text):
@@ -134,6 +137,8 @@ class _Reader:
                 ordinal = _integer(tag, "value", counter_.next)
                 self.item, counter_.next = count_as(ordinal, counter_.series), ordinal + 1
             return replace(inner, depth=max(outer.lists, 1), typed=False)
+        if name == "table":
+            self.merged = {}
         if name == "tr" and not _is_for_layout(tag):
             self.row_number = 0
             return replace(inner, in_row=True, typed=False)
@@ -144,6 +149,7 @@ class _Reader:
             return
         if context.in_row and tag.name in ("td", "th"):
             self._end_cell()
+            self._span(tag)
         elif context.in_row and tag.name == "tr":
             self._end_row()
         elif context.in_row:
@@ -207,12 +213,30 @@ class _Reader:
         text, number, _ = _joined(self.pieces)
         self.pieces, self.all_bold = [], True
         if text or not only_if_any:
+            self._fill_merged()
             self.cells.append(text)
             self.row_number = self.row_number or number
+
+    def _span(self, cell: Tag) -> None:
+        """A merged cell's text stands in each row and column that it covers, unless it is the whole row."""
+        alone = not (cell.find_next_sibling(["td", "th"]) or len(self.cells) > 1)
+        width = 1 if alone else min(max(_integer(cell, "colspan", 1), 1), _MAX_SPAN)
+        self.cells += self.cells[-1:] * (width - 1)
+        if (rows := min(_integer(cell, "rowspan", 1), _MAX_SPAN)) > 1:
+            columns = range(len(self.cells) - width, len(self.cells))
+            self.merged |= dict.fromkeys(columns, (self.cells[-1], rows - 1))
+
+    def _fill_merged(self) -> None:
+        while (column := len(self.cells)) in self.merged:
+            text, rows = self.merged.pop(column)
+            self.cells.append(text)
+            if rows > 1:
+                self.merged[column] = text, rows - 1
 
     def _end_row(self) -> None:
         bare = not self.cells
         self._end_cell(only_if_any=True)
+        self._fill_merged()
         cells, self.cells = self.cells, []
         if bare and cells:
             cells = [cell.strip() for cell in cells[0].split("|")]

@@ -41,7 +41,9 @@ class Spelling:
         return joined
 
     def _is_split(self, left: str, right: str, compound: bool) -> bool:
-        if f"{left}-{right}".lower() in self._words or (right[0].isupper() and not left.isupper()):
+        if f"{left}-{right}".lower() in self._words or (
+            right[0].isupper() != left.isupper() and len(left) > 1
+        ):
             return False
         if self._is_word(left + right):
             return True

@@ -1,6 +1,7 @@
 """A document's layout, the same whatever the format that it was saved in."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -30,11 +31,8 @@ class Block:
 class Document:
     blocks: tuple[Block, ...]
     warnings: tuple[str, ...] = ()
-    # The page of each source line, or nothing for a format without pages.
-    pages: tuple[int, ...] = field(default=(), repr=False)
-
-    def page_at(self, line: int | None) -> int | None:
-        return (self.pages[line - 1] or None) if line and line <= len(self.pages) else None
+    # The page of each source line, where that is known.
+    pages: Mapping[int, int] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

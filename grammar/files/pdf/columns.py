@@ -41,7 +41,8 @@ def _cuts(rows: list[list[Piece]]) -> Iterator[tuple[int, int, float]]:
                 continue
             # Short lines below the columns, such as the next heading, are drawn after both.
             last = max(piece.order for piece in right)
-            if min(piece.order for piece in left) < last:
+            is_sidebar = end == len(rows) and _width(right) < 0.7 * _width(left)
+            if min(piece.order for piece in left) < last and not is_sidebar:
                 while all(piece.right <= gutter and piece.order > last for piece in rows[end - 1]):
                     end -= 1
             if _are_columns(*_sides(rows[start:end], gutter)):
@@ -53,13 +54,17 @@ def _sides(rows: Sequence[Sequence[Piece]], gutter: float) -> tuple[list[Piece],
     return [p for p in pieces if p.left < gutter], [p for p in pieces if p.left >= gutter]
 
 
+def _width(pieces: Sequence[Piece]) -> float:
+    return max(piece.right for piece in pieces) - min(piece.left for piece in pieces)
+
+
 def _are_columns(left: list[Piece], right: list[Piece]) -> bool:
     """Columns are drawn one after the other, and a table row by row. Failing that, prose tells them apart."""
     sides = [in_rows(piece for piece in side if not is_marker(piece.text)) for side in (left, right)]
     if any(len(rows) < 2 for rows in sides):
         return False
     for side in (left, right):
-        if max(p.right for p in side) - min(p.left for p in side) < _NARROWEST * median(p.size for p in side):
+        if _width(side) < _NARROWEST * median(p.size for p in side):
             return False
     # A bullet belongs with the text after it.
     if sum(is_marker(row[-1].text) for row in in_rows(left)) > 1:

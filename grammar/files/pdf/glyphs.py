@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pdfminer.pdftypes import resolve_all
+from pdfminer.pdftypes import resolve1, resolve_all
 from pdfplumber.page import Page
 
 from neurosym.grammar.files.markers import NOTE_MARK
@@ -56,7 +56,7 @@ def read_glyphs(page: Page) -> list[Piece]:
             continue
         seen.add(key)
         font, text = str(char["fontname"]), _SYMBOLS.get(char["text"], char["text"])
-        if text.startswith("(cid:"):
+        if text.startswith(("(cid:", "\uffff")):
             text = UNKNOWN
         elif _PICTURE_FONT.search(font) and text.strip() and text not in "✓✔✗✘":
             text = "•"
@@ -155,8 +155,6 @@ def _strokes(page: Page) -> Iterator[tuple[float, float, float]]:
 
 
 def _struck_areas(page: Page) -> Iterator[Any]:
-    from pdfminer.pdftypes import resolve1
-
     for reference in resolve1(page.page_obj.annots) or ():
         comment = resolve1(reference)
         if isinstance(comment, dict) and getattr(comment.get("Subtype"), "name", "") == "StrikeOut":

@@ -116,5 +116,7 @@ def _is_furniture(row: _Row, body: float) -> bool:
         return False
     if _PAGE_NUMBER.fullmatch(row.text) or any(_PAGE_LABEL.search(piece.text) for piece in row.pieces):
         return True
+    if len(row.pieces) > 1 and row.share < _EDGE and any(_PAGE_NUMBER.fullmatch(p.text) for p in row.pieces):
+        return True
     is_prose = wording.ends_sentence(row.text) or wording.is_clause(row.text) or row.text[0] == "^"
     return row.share < _EDGE and row.size < 0.95 * body and not is_prose

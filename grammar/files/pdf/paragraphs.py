@@ -9,7 +9,7 @@ from itertools import pairwise
 from neurosym.grammar.files import wording
 from neurosym.grammar.files.extract import Entry
 from neurosym.grammar.files.hyphens import LINE_END
-from neurosym.grammar.files.markers import find_marker
+from neurosym.grammar.files.markers import Marker, find_marker
 from neurosym.grammar.files.pdf.columns import regions
 from neurosym.grammar.files.pdf.glyphs import Piece
 from neurosym.grammar.files.pdf.rows import in_rows, join, tidy
@@ -29,7 +29,8 @@ class _Line:
     region: int
     left: float
     right: float
-    footnote: bool = False
+    justified: bool
+    footnote: bool
 
     @property
     def text(self) -> str:
@@ -39,6 +40,10 @@ class _Line:
     def indent(self) -> float:
         return self.piece.left - self.left
 
+    @property
+    def is_centred(self) -> bool:
+        return self.indent > 3 * self.piece.size and abs(self.right - self.piece.right - self.indent) < 4
+
 
 def page_entries(pages: Sequence[list[Piece]], body: float) -> list[Entry]:
     lines = _lines(pages, body)
@@ -46,7 +51,7 @@ def page_entries(pages: Sequence[list[Piece]], body: float) -> list[Entry]:
     flows = [[line for line in lines if line.footnote == footnote] for footnote in (False, True)]
     position = {id(line): at for at, line in enumerate(lines)}
     paragraphs = sorted(
-        (paragraph for flow in flows for paragraph in _paragraphs(flow, leading)),
+        (paragraph for flow in flows for paragraph in _paragraphs(flow, leading, body)),
         key=lambda paragraph: position[id(paragraph[0])],
     )
     sizes = [_heading_size(paragraph, body) for paragraph in paragraphs]
@@ -59,7 +64,7 @@ def page_entries(pages: Sequence[list[Piece]], body: float) -> list[Entry]:
             continue
         if size:
             role = f"h{levels[size]}"
-        elif all(line.piece.bold for line in paragraph):
+        elif all(line.piece.bold or line.is_centred for line in paragraph):
             role = "bold"
         else:
             role = "next" if before and _is_tight(before[-1], first, leading) else "text"
@@ -76,7 +81,7 @@ def _lines(pages: Sequence[list[Piece]], body: float) -> list[_Line]:
         for region in regions(pieces)
         for part in _flow(region)
     ]
-    edges = [(min(p.left for p in part), max(p.right for p in part)) for _, part in parts]
+    edges = [(min(p.left for p in part), _right_edge(part)) for _, part in parts]
     known = Counter((round(left), round(right)) for left, right in edges).most_common(200)
     lines: list[_Line] = []
     for region, ((page, part), (left, right)) in enumerate(zip(parts, edges, strict=True)):
@@ -86,8 +91,18 @@ def _lines(pages: Sequence[list[Piece]], body: float) -> list[_Line]:
         if len(part) < 8:
             right = min((edge[1] for edge in alike if edge[1] > right + 1), default=right)
         notes = _first_footnote(part, body)
-        lines += [_Line(piece, page, region, left, right, at >= notes) for at, piece in enumerate(part)]
+        justified = sum(abs(right - piece.right) < 1 for piece in part) > max(2, len(part) / 4)
+        lines += [_Line(p, page, region, left, right, justified, at >= notes) for at, p in enumerate(part)]
     return lines
+
+
+def _right_edge(part: Sequence[Piece]) -> float:
+    """Where lines wrap. A table or a web address may stick out beyond it."""
+    ends = Counter(round(piece.right) for piece in part if not piece.cells and " " in piece.text)
+    for end, count in ends.most_common(1):
+        if count > max(3, len(part) / 4) and end > max(ends) - 40:
+            return max(piece.right for piece in part if round(piece.right) == end)
+    return max(ends, default=max(piece.right for piece in part))
 
 
 def _flow(region: Sequence[Piece]) -> Iterator[list[Piece]]:
@@ -128,15 +143,15 @@ def _leading(lines: Sequence[_Line]) -> float:
         round((line.piece.baseline - above.piece.baseline) / line.piece.size, 1)
         for above, line in pairwise(lines)
         if above.region == line.region and line.text[0].islower() and not find_marker(line.text)
-        if _is_full(above, line) and not line.piece.cells
+        if _is_full(above, line, above.right) and not line.piece.cells
     )
     return pitches.most_common(1)[0][0] if pitches else 1.25
 
 
-def _paragraphs(lines: Sequence[_Line], leading: float) -> list[list[_Line]]:
+def _paragraphs(lines: Sequence[_Line], leading: float, body: float) -> list[list[_Line]]:
     paragraphs: list[list[_Line]] = []
     for line in lines:
-        if paragraphs and _continues(paragraphs[-1], line, leading):
+        if paragraphs and _continues(paragraphs[-1], line, leading, body):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
@@ -148,49 +163,72 @@ def _is_tight(above: _Line, line: _Line, leading: float) -> bool:
     return above.region == line.region and pitch < (leading + 0.2) * max(line.piece.size, above.piece.size)
 
 
-def _is_full(above: _Line, line: _Line) -> bool:
+def _is_full(above: _Line, line: _Line, edge: float) -> bool:
     """Whether the first word of `line` would not have fitted on the line above."""
     word = (len(line.text.split()[0]) + 2) * (line.piece.right - line.piece.left) / len(line.text)
-    return above.piece.right + 1.15 * word > above.right
+    return above.piece.right + 1.15 * word > edge
 
 
-def _continues(paragraph: Sequence[_Line], line: _Line, leading: float) -> bool:
+def _continues(paragraph: Sequence[_Line], line: _Line, leading: float, body: float) -> bool:
     first, above = paragraph[0], paragraph[-1]
     text, size = above.text, line.piece.size
     if above.piece.cells or line.piece.cells or abs(above.piece.size - size) > 0.07 * size:
         return False
     if line.footnote and _NOTE.match(line.text) and wording.ends_sentence(text):
         return False
-    tight, full = _is_tight(above, line, leading), _is_full(above, line)
+    tight, turned = _is_tight(above, line, leading), above.region != line.region
+    long = above.piece.right - above.left > 0.6 * (above.right - above.left)
+    # A quotation has a right margin of its own.
+    edge = max(
+        (each.piece.right for each in paragraph[-6:-1] if each.region == above.region), default=above.right
+    )
+    full = _is_full(above, line, min(edge, above.right) if long else above.right) and (long or tight)
     ended = wording.ends_sentence(text) or wording.leads_in(text) or bool(re.search(r";( and| or)?$", text))
     if marker := find_marker(line.text):
-        # Wrapping may put a dash, an amount or the number of a cross-reference at the start of a line.
-        if "\t" in line.text or ended or not full or not (tight or above.region != line.region):
-            return False
-        if marker.label:
-            return (
-                wording.awaits_number(text) or wording.dangles(text) or (marker.weak and _hangs(first, line))
-            )
-        return marker.style in "–—" and not first.text.startswith(marker.style)
-    lower = line.text[0].islower()
+        return full and not ended and (tight or turned) and _is_accident(paragraph, line, marker)
+    lower, same_type = line.text[0].islower(), above.piece.bold == line.piece.bold
     if not ended and (wording.dangles(text) or (full and lower and not _is_outdented(paragraph, line))):
         return True
-    if above.region != line.region:
-        same_type = above.piece.bold == line.piece.bold
-        return full and not ended and same_type and wording.is_unfinished(text)
+    if turned:
+        onward = line.page > above.page or line.piece.baseline < above.piece.baseline
+        return (
+            onward and full and same_type and not (ended or line.piece.bold or _is_outdented(paragraph, line))
+        )
     if not tight or _is_outdented(paragraph, line):
         return False
-    if above.piece.bold and not line.piece.bold and len(paragraph) == 1 and not lower:
+    if size > 1.08 * body or (above.piece.bold and line.piece.bold):
+        return full or not ended
+    if above.piece.bold and len(paragraph) == 1 and not lower:
         return full and not wording.could_be_title(text)
     if find_marker(first.text) and _hangs(first, line) and not wording.leads_in(text):
         return True
-    if line.indent > above.indent + size and (ended or len(paragraph) > 1):
+    if _hangs(above, line) and (len(paragraph) > 1 or (ended and not find_marker(first.text))):
         return False
-    is_title = line.piece.bold and not above.piece.bold and ended and wording.could_be_title(line.text)
-    return (full or (above.piece.bold and line.piece.bold and not ended)) and not (
-        is_title
-        or (wording.leads_in(text) and text[-1] == ":" and lower and len(line.text) < 0.7 * len(text))
-    )
+    if ended and not same_type and line.piece.bold and wording.could_be_title(line.text):
+        return False
+    if text[-1] in "–—" and lower and not _hangs(above, line):
+        return True
+    if text[-1] == ":" and lower and len(line.text) < 0.7 * len(text):
+        return False
+    return full or (not ended and above.piece.right - above.left > 0.85 * (above.right - above.left))
+
+
+def _is_accident(paragraph: Sequence[_Line], line: _Line, marker: Marker) -> bool:
+    """Whether wrapping put a dash, an amount or the number of a cross-reference at the start of a line."""
+    first, above = paragraph[0], paragraph[-1]
+    text = above.text
+    if "\t" in line.text or wording.awaits_list(text) or _is_outdented(paragraph, line):
+        return False
+    if not marker.label:
+        return marker.style in "-–—" and not first.text.startswith(marker.style) and text[-1] != ","
+    own = find_marker(first.text)
+    aligned = _hangs(first, line) if len(paragraph) == 1 else abs(line.indent - above.indent) < 1
+    # The last line of a justified paragraph is not stretched to the margin.
+    margin = above.right if above.justified else paragraph[-2].piece.right if len(paragraph) > 1 else 0
+    stretched = abs(margin - above.piece.right) < 0.5 and aligned
+    is_next = own and own.style == marker.style and not _hangs(first, line)
+    runs_on = wording.awaits_number(text) or wording.dangles(text)
+    return runs_on or (not is_next and (stretched or (marker.weak and _hangs(first, line))))
 
 
 def _hangs(first: _Line, line: _Line) -> bool:
@@ -200,14 +238,13 @@ def _hangs(first: _Line, line: _Line) -> bool:
 def _is_outdented(paragraph: Sequence[_Line], line: _Line) -> bool:
     """Whether it starts left of an item's text, or of a paragraph's second line."""
     first, above = paragraph[0], paragraph[-1]
-    if len(paragraph) == 1:
-        return (
-            bool(find_marker(first.text))
-            and ("\t" in first.text or first.indent > 9)
-            and (line.indent < first.indent - 1 or (not _hangs(first, line) and not line.text[0].islower()))
-        )
-    centred = abs(line.piece.left + line.piece.right - above.piece.left - above.piece.right) < 4
-    return above.region == line.region and line.indent < above.indent - line.piece.size and not centred
+    if len(paragraph) > 1:
+        return line.indent < above.indent - line.piece.size and not line.is_centred
+    if not find_marker(first.text) or not ("\t" in first.text or first.indent > 9):
+        return False
+    return line.indent < first.indent - 1 or not (
+        _hangs(first, line) or line.text[0].islower() or "\t" not in first.text
+    )
 
 
 def _heading_size(paragraph: Sequence[_Line], body: float) -> float:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdftypes import stream_value
 from pdfplumber.page import Page
 
 from neurosym.core.errors import InputError
@@ -19,12 +20,14 @@ from neurosym.grammar.files.pdf.glyphs import UNKNOWN, Piece, drawn_bullets, gat
 from neurosym.grammar.files.pdf.margins import without_margins
 from neurosym.grammar.files.pdf.paragraphs import page_entries
 from neurosym.grammar.files.pdf.tables import ruled_rows
+from neurosym.grammar.files.type_sizes import body_size
 
 # pdfminer logs every oddity of a font, which would otherwise reach the terminal.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 logging.getLogger("pdfplumber").addHandler(logging.NullHandler())
 
 _DAMAGED = "is a damaged PDF file. Download it again, or open it and save a copy."
+_SHORTEN = "Give only the part with the rules."
 _OCR = "Run text recognition (OCR) on it, or give the file that it was made from."
 # Each glyph of a page is an object in memory until the page is done.
 _MAX_PAGE_BYTES = 10_000_000
@@ -48,10 +51,8 @@ def pdf_entries(data: bytes) -> list[Entry]:
     sheets = _sheets(data)
     garbled = [number for number, sheet in enumerate(sheets, 1) if sheet.is_garbled]
     pages = [[] if sheet.is_garbled else sheet.pieces for sheet in sheets]
-    sizes: Counter[float] = Counter()
-    for piece in (piece for pieces in pages for piece in pieces):
-        sizes[piece.size] += len(piece.text) * (0.2 if piece.cells else 1)  # type: ignore[assignment]
-    body = max(sizes, key=sizes.__getitem__, default=10)
+    # Tables are often set smaller than the text.
+    body = body_size((p.size, len(p.text) // (5 if p.cells else 1)) for pieces in pages for p in pieces)
     pages = without_margins(pages, [sheet.height for sheet in sheets], body)
     scanned, recognised = [], []
     for number, (sheet, pieces) in enumerate(zip(sheets, pages, strict=True), 1):
@@ -93,10 +94,8 @@ def _check_streams(data: bytes) -> None:
         except zlib.error:
             raise InputError(_DAMAGED) from None
         if room < 0:
-            raise InputError(
-                f"unpacks to over {MAX_UNPACKED_BYTES // 1_000_000} MB, as a zip bomb does. "
-                "Give only the part with the rules."
-            )
+            limit = MAX_UNPACKED_BYTES // 1_000_000
+            raise InputError(f"unpacks to over {limit} MB, as a zip bomb does. {_SHORTEN}")
 
 
 def _sheets(data: bytes) -> list[_Sheet]:
@@ -106,14 +105,12 @@ def _sheets(data: bytes) -> list[_Sheet]:
             if not pdf.pages:
                 raise InputError(_DAMAGED)
             if len(pdf.pages) > MAX_PAGES:
-                raise InputError(f"has over {MAX_PAGES:,} pages. Give only the part with the rules.")
+                raise InputError(f"has over {MAX_PAGES:,} pages. {_SHORTEN}")
             for page in pdf.pages:
                 sheets.append(_sheet(page))
                 length += sum(len(piece.text) for piece in sheets[-1].pieces)
                 if length > MAX_TEXT_BYTES:
-                    raise InputError(
-                        f"has over {MAX_TEXT_BYTES // 1_000_000} MB of text. Give only the part with the rules."
-                    )
+                    raise InputError(f"has over {MAX_TEXT_BYTES // 1_000_000} MB of text. {_SHORTEN}")
                 page.close()
     except InputError:
         raise
@@ -126,8 +123,6 @@ def _sheets(data: bytes) -> list[_Sheet]:
 
 
 def _sheet(page: Page) -> _Sheet:
-    from pdfminer.pdftypes import stream_value
-
     if sum(len(stream_value(stream).get_data()) for stream in page.page_obj.contents) > _MAX_PAGE_BYTES:
         raise InputError(f"has over {_MAX_PAGE_BYTES // 1_000_000} MB of drawing on page {page.page_number}.")
     page = _upright(page)

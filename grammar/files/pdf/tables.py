@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from pdfplumber.page import Page
 
@@ -74,9 +74,12 @@ def unruled_rows(rows: Sequence[list[Piece]]) -> Iterator[list[Piece]]:
     """The same rows, with those of each table made into single pieces with cells."""
     at = 0
     while at < len(rows):
-        end, gaps = _extent(rows, at)
+        end = _extent(rows, at)
+        gaps = _gaps(rows[at:end]) if len(rows[at]) > 1 and not any(p.cells for p in rows[at]) else []
         table = _table(rows[at:end], gaps) if gaps else []
-        if len(table) > 1 or (table and min(b - a for a, b in gaps) > 3 * table[0].size):
+        # One row is a table if its cells wrap, or if the rest of the table may be on another page.
+        alone = end > at + 1 or at in (0, len(rows) - 1)
+        if len(table) > 1 or (table and alone and min(b - a for a, b in gaps) > 2 * table[0].size):
             yield from ([row] for row in table)
             at = end
         else:
@@ -84,10 +87,15 @@ def unruled_rows(rows: Sequence[list[Piece]]) -> Iterator[list[Piece]]:
             at += 1
 
 
-def _extent(rows: Sequence[list[Piece]], start: int) -> tuple[int, list[tuple[float, float]]]:
-    """Where the table that starts here ends, and the gaps between its columns."""
-    if any(piece.cells for piece in rows[start]):
-        return start, []
+def _gaps(rows: Sequence[list[Piece]]) -> list[tuple[float, float]]:
+    """The upright strips that no text crosses."""
+    pieces = sorted((piece for row in rows for piece in row), key=lambda piece: piece.left)
+    reached = accumulate((piece.right for piece in pieces), max)
+    return [(x, p.left) for x, p in zip(reached, pieces[1:], strict=False) if p.left - x > 0.6 * p.size]
+
+
+def _extent(rows: Sequence[list[Piece]], start: int) -> int:
+    """Where the table that starts here ends."""
     gaps = [(a.right, b.left) for a, b in pairwise(rows[start])]
     end = start + 1
     while gaps and end < len(rows):
@@ -99,11 +107,11 @@ def _extent(rows: Sequence[list[Piece]], start: int) -> tuple[int, list[tuple[fl
             break
         # A line in the first column alone is the text after the table, unless its cell wraps.
         wraps = row[0].order < max(piece.order for each in rows[max(start, end - 8) : end] for piece in each)
+        wraps = wraps or (pitch < 1.5 * size and row[0].text[0].islower())
         if row[-1].right <= narrowed[0][1] and not wraps:
             break
         gaps, end = narrowed, end + 1
-    # The wide spaces of a justified line make many gaps.
-    return end, gaps if end > start + 1 or len(gaps) < 6 else []
+    return end
 
 
 def _widest_part(gap: tuple[float, float], row: Sequence[Piece]) -> tuple[float, float]:
@@ -120,7 +128,7 @@ def _table(rows: Sequence[list[Piece]], gaps: Sequence[tuple[float, float]]) -> 
     for above, row in zip([rows[0], *rows], rows, strict=False):
         tight = row[0].baseline - above[0].baseline < 1.5 * row[0].size
         drawn_earlier = records and row[0].order < max(piece.order for piece in records[-1])
-        if records and tight and (drawn_earlier or row[0].left > gaps[0][0]):
+        if records and tight and (drawn_earlier or len(row) == 1 or row[0].left > gaps[0][0]):
             records[-1] += row
         else:
             records.append(list(row))

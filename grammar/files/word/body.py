@@ -9,7 +9,7 @@ from neurosym.core.errors import InputError
 from neurosym.grammar.files import wording
 from neurosym.grammar.files.extract import Entry
 from neurosym.grammar.files.markers import find_marker
-from neurosym.grammar.files.type_sizes import heading_levels, stands_out
+from neurosym.grammar.files.type_sizes import body_size, heading_levels, stands_out
 from neurosym.grammar.files.word.numbering import Number, Numbering
 from neurosym.grammar.files.word.package import (
     Element,
@@ -217,10 +217,7 @@ def _with_headings(lines: list[_Sized]) -> list[Entry]:
     """Where no heading has a style, larger type makes one."""
     if any(line.entry.is_heading for line in lines):
         return [line.entry for line in lines]
-    sizes: Counter[int] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.entry.text) * bool(line.size)
-    body = max(sizes, key=sizes.__getitem__, default=0)
+    body = body_size((line.size, len(line.entry.text)) for line in lines if line.size)
     large = [s.entry.role in ("text", "bold") and stands_out(s.entry.text, s.size, body) for s in lines]
     levels = heading_levels(line.size for line, chosen in zip(lines, large, strict=True) if chosen)
     return [

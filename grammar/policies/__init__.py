@@ -1,0 +1,1 @@
+"""A long document as the separate policies that it holds, each with what governs it elsewhere."""
