@@ -77,9 +77,13 @@ def decide(
     graph, decision = decoding.graph, abduction.decision
     assumed = {key: False for key, state in decoding.states.items() if state.basis == "assumption"}
     if_result_holds = "no" if reading.negated else "yes"
+    chance = decision_probability(first, first_values, decision)
+    if reading.neural is not None and decision != symbolic.decision and not assume_no_exclusions:
+        # The states did not give this decision, so it is as sure as the side that did.
+        chance = max(chance, reading.neural.decisions[decision])
     answer = Answer(
         decision,
-        reading.relevance * decision_probability(first, first_values, decision),
+        reading.relevance * chance,
         info,
         answers=(Candidate(if_result_holds if decision == "inquire" else decision, abduction.to_check),),
         to_check=tuple(OpenCondition(key, graph.text(key)) for key in abduction.to_check),

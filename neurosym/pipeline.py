@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from neurosym.answers.goals import unconditional, with_answers
 from neurosym.answers.labels import named_bands, named_labels
@@ -73,7 +73,7 @@ class Reasoner:
         return cls(model, span_model)
 
     @classmethod
-    def _around(cls, model: TReasoner) -> Reasoner:
+    def _around(cls, model: TReasoner) -> Self:
         reasoner = cls()
         reasoner._model = model
         return reasoner
@@ -187,7 +187,14 @@ def _with_goal(rulebook: Rulebook, reading: SoftReading) -> Rulebook:
 def conclude(
     case: Case, rulebook: Rulebook, reading: SoftReading, facts: Sequence[Fact], **options: Any
 ) -> Answer:
-    clauses = constraints(conditions(*rulebook.rules))
+    # A table's bands can need a clause for each pair, so only those in question are taken.
+    named = {fact.name for fact in facts}
+    leaves = conditions(
+        *(result.rule for result in rulebook.results),
+        *(reading.schedule.rules if isinstance(reading, SpanReading) else ()),
+        *(condition for condition in conditions(*rulebook.rules) if condition.id in named),
+    )
+    clauses = constraints(leaves)
     reading = unconditional(replace(reading, warnings=(*rulebook.warnings, *reading.warnings)))
     answer = decide(
         reading,
@@ -200,14 +207,3 @@ def conclude(
     if isinstance(reading, SpanReading):
         answer = with_answers(answer, reading, facts, clauses, options.get("phrase"))
     return with_pages(answer, rulebook.pages)
-
-
-_named_result = named_result  # TEMP: until conversation/ has moved to `_prepare`
-
-
-def _given(case, rulebook, facts):  # type: ignore  # TEMP
-    return given_facts(case, rulebook)[1]
-
-
-def _without_model(case, result, given):  # type: ignore  # TEMP
-    return plain_reading(case, result)

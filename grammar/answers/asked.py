@@ -10,7 +10,7 @@ from neurosym.grammar.answers.values import Kind
 from neurosym.grammar.quantities.lexicon import is_content
 
 _UNITS = frozenset({"minutes", "hours", "days", "nights", "weeks", "months", "years", "working", "calendar"})
-_SUM: Mapping[Kind, float] = {"money": 1.0, "share": 0.9, "measure": 0.3, "duration": 0.2, "count": 0.2}
+_SUM: Mapping[Kind, float] = {"money": 1.0, "share": 0.9, "measure": 0.5, "duration": 0.3, "count": 0.1}
 _SPELL: Mapping[Kind, float] = {"duration": 1.0, "date": 0.3}
 _MOMENT: Mapping[Kind, float] = {"date": 1.0, "duration": 0.8}
 _ANY: Mapping[Kind, float] = {"money": 0.6, "share": 0.6, "measure": 0.6, "duration": 0.4, "count": 0.3}

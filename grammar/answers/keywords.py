@@ -1,14 +1,15 @@
 """The words by which a question finds its answer."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.answers import lexicon as ax
 from neurosym.grammar.quantities.lexicon import is_content, sense, stem
 
 _SYNONYMS = {stem(word): min(group) for group in ax.SYNONYMS for word in group}
-_SILENT = lx.QUESTION_WORDS | lx.ADVERBS | {"much", "many", "long", "soon", "far", "often", "old", "please"}
+_DEGREES = {"much", "many", "long", "soon", "far", "often", "old", "big", "large", "quickly"}
+_SILENT = lx.QUESTION_WORDS | lx.ADVERBS | lx.PREPOSITIONS | _DEGREES | {"please"}
 _ROOT = 6
 
 
@@ -22,6 +23,7 @@ def key(word: str) -> str:
     return _SYNONYMS.get(stem(word)) or sense(word)[:_ROOT]
 
 
+@cache
 def keys_of(vocabulary: frozenset[str]) -> frozenset[str]:
     return frozenset(map(key, vocabulary))
 

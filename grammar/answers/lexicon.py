@@ -36,6 +36,7 @@ PERSONAL = _words(
 # A row of "5 years" under one of these lasts until the next row.
 STEPPED = _words("service experience from minimum after employment")
 STATUSES = _words("single married couple widowed disabled unemployed retired junior full-time part-time")
+SANCTIONS = _words("repay penalty fined forfeit prosecuted suspended")
 NOTHING = _words("free nil none nothing zero exempt")
 
 SYNONYMS = [

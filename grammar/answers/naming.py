@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from neurosym.core.quantity import Limit
-from neurosym.core.rulebook import Condition, Group, Node, Rulebook, Schedule, walk
+from neurosym.core.rulebook import Condition, Group, Node, Rulebook, Schedule, conditions, negate, walk
 from neurosym.core.units import dimension
-from neurosym.grammar.statements import canonical
+from neurosym.grammar.statements import affirm, canonical
 from neurosym.grammar.structure.names import name_all
 
 
@@ -20,6 +20,9 @@ class Namer:
         self._quantities = {leaf.limit.quantity: dimension(leaf.limit.unit) for leaf in leaves if leaf.limit}
 
     def schedule(self, schedule: Schedule) -> Schedule:
+        # So that "you do not rent" finds "you rent", wherever that stands.
+        for leaf in (leaf for leaf in conditions(*schedule.rules) if not _opposite(leaf)):
+            self.node(leaf)
         offers = (replace(offer, rule=offer.rule and self.node(offer.rule)) for offer in schedule.offers)
         return replace(schedule, offers=tuple(offers))
 
@@ -30,6 +33,8 @@ class Namer:
             return replace(node, children=tuple(map(self.node, node.children)))
         limit = node.limit and self._limit(node.limit)
         statement = canonical(node.statement)
+        if positive := self._known.get((_opposite(node), None)):
+            return negate(positive)
         if (statement, limit) not in self._known:
             stem = name = name_all([statement.removeprefix("it is for ")]).popitem()[1]
             count = 1
@@ -45,3 +50,12 @@ class Namer:
         while self._quantities.setdefault(name, kind) != kind:
             name += "_band"
         return replace(limit, quantity=name)
+
+
+def _opposite(condition: Condition) -> str:
+    """What a negative condition, such as "Non-member", denies. Empty for any other."""
+    statement = canonical(condition.statement)
+    affirmed, denied = affirm(statement)
+    if condition.limit is not None or not (denied or "non-" in statement):
+        return ""
+    return affirmed if denied else statement.replace("non-", "")

@@ -6,11 +6,12 @@ from dataclasses import replace
 from neurosym.core.rulebook import Condition, Node, Result, Schedule, conditions, walk
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.answers import lexicon as ax
-from neurosym.grammar.answers.keywords import GENERAL, keys_of, keywords
+from neurosym.grammar.answers.keywords import GENERAL, keys_of, keywords, mentions
 from neurosym.grammar.answers.values import values
 from neurosym.grammar.plain import is_negative
 
 _PLAIN = GENERAL | keys_of(ax.PLAIN_HEADINGS | ax.PERIODIC | lx.CRITERIA_HEADINGS)
+_ENTITLING = frozenset({"eligible", "entitled", "qualify", "get", "receive", "claim", "pay"})
 
 
 class Owners:
@@ -21,9 +22,23 @@ class Owners:
             for line in {result.line, *(leaf.line for leaf in leaves)} - {None}:
                 self._by_line.setdefault(line, []).append((result, [c for c in leaves if c.line == line]))
         defining = {node.id for result in results for node in walk(result.rule)}
-        self._granting = [r for r in results if r.id not in defining and not is_negative(r.text)]
+        self._granting = [
+            r
+            for r in results
+            if r.id not in defining and not (is_negative(r.text) or mentions(r.text, ax.SANCTIONS))
+        ]
 
-    def stating(self, schedule: Schedule) -> Result | None:
+    def owned(self, schedule: Schedule) -> Schedule:
+        """With its result. A lone answer leaves its conditions to a result read from its own sentence."""
+        stating = self._stating(schedule)
+        if stating is None or apart_from(stating, schedule) is None:
+            owner = self._nearest(schedule, stating)
+            return replace(schedule, result=owner.id if owner else None)
+        if len(schedule.offers) == 1:
+            schedule = replace(schedule, offers=(replace(schedule.offers[0], rule=None),))
+        return replace(schedule, result=stating.id)
+
+    def _stating(self, schedule: Schedule) -> Result | None:
         """The result that was read from the answer's own sentence."""
         offer = schedule.offers[0]
         for result, leaves in self._by_line.get(offer.line, ()):
@@ -35,40 +50,46 @@ class Owners:
                 return result
         return None
 
-    def owner(self, schedule: Schedule) -> Result | None:
-        """That result, or else the one whose section or subject the answer shares."""
-        stating = self.stating(schedule)
-        if stating is not None and apart_from(stating, schedule) is not None:
-            return stating
+    def _nearest(self, schedule: Schedule, stating: Result | None) -> Result | None:
+        """Another result, whose section or subject the answer shares."""
         offer = schedule.offers[0]
         heading = _section(schedule.topic)
         said = keywords(f"{schedule.text} {offer.before} {offer.after}")
         # A sum is what a result gives. A time or a name may be about anything that the document mentions.
-        is_sum = bool(schedule.rules) or any(v.kind in ("money", "share") for v in values(offer.text))
+        is_sum = _has_sum(offer.text)
+        rated = is_sum or len(schedule.offers) > 1
         ranked = []
         for result in self._granting:
             named, section = keywords(result.text), _section(result.topic)
             near = result.topic == schedule.topic
             shared = (named | section) & (heading | said) - GENERAL
             titled = keywords(result.topic.partition(" > ")[0]) & (heading | said) - GENERAL
-            if near and (heading or is_sum):
-                belongs = is_sum or bool(shared or not said - _PLAIN)
+            if result is stating or (is_sum and not near and _has_sum(result.text)):
+                belongs = False
+            elif near:
+                belongs = rated or bool(shared or titled or not said - _PLAIN)
             elif heading:
                 # Under a heading of its own, such as "Complaints", an answer must name the result.
-                belongs = bool((named | section) & heading or (not section and is_sum and shared))
+                belongs = bool((named | section) & heading or (not section and rated))
             else:
-                plain = is_sum or not said - _PLAIN or (" > " in schedule.topic and not near)
+                plain = rated or not said - _PLAIN or " > " in schedule.topic
                 belongs = bool(shared) or (not section and bool(plain or titled))
-            if belongs and result is not stating and apart_from(result, schedule) is not None:
+            if belongs and apart_from(result, schedule) is not None:
                 size = min(len(conditions(result.rule)), 4)
                 score = 2 * near + len(named & (heading | said)) + size / 2 - bool(section and not near)
+                score += bool(mentions(result.text, _ENTITLING))
                 ranked.append((score, -abs((offer.line or 0) - (result.line or 0)), result))
         return max(ranked, key=lambda each: each[:2])[2] if ranked else None
 
 
+def _has_sum(text: str) -> bool:
+    return any(value.kind in ("money", "share") for value in values(text))
+
+
 def _section(topic: str) -> frozenset[str]:
-    """What the headings under the title are about."""
-    return keywords(topic.partition(" > ")[2]) - _PLAIN
+    """What the headings under the title add to it."""
+    title, _, below = topic.partition(" > ")
+    return keywords(below) - keywords(title) - _PLAIN
 
 
 def apart_from(result: Result, schedule: Schedule) -> Result | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from neurosym.core.document import Block, Document
-from neurosym.core.rulebook import Rulebook, conditions
+from neurosym.core.rulebook import Offer, Rulebook, conditions
 
 # A paragraph that opens with so few words and no verb, as in "Boot money.", has a heading of its own.
 _RUN_IN_WORDS = 6
@@ -19,9 +19,12 @@ class Sentence:
     topic: str = ""
     # For a list item, the sentence that leads into its list.
     lead: str = ""
-    # The index of its block, and its offset there.
-    block: int = -1
-    start: int = 0
+    # It stands for a table or a .rules file's answer, which have no sentence.
+    made_up: bool = False
+
+    def offer(self, start: int, end: int) -> Offer:
+        before, after = self.text[:start].strip(), self.text[end:].strip().rstrip(".")
+        return Offer(self.text[start:end], before, after, self.line)
 
 
 def sentences_of(rulebook: Rulebook) -> tuple[Sentence, ...]:
@@ -57,7 +60,7 @@ def sentences(document: Document) -> tuple[Sentence, ...]:
 
     found: list[Sentence] = []
     leads: dict[int, str] = {}
-    for index, (block, topic) in enumerate(zip(document.blocks, topics(document), strict=True)):
+    for block, topic in zip(document.blocks, topics(document), strict=True):
         if block.kind in ("heading", "row"):
             leads = {}
             continue
@@ -72,6 +75,6 @@ def sentences(document: Document) -> tuple[Sentence, ...]:
                 topic, split = f"{topic} > {block.text[: first[-1].start]}", split[1:]
         for words in split:
             start, end = words[0].start, words[-1].end
-            found.append(Sentence(block.text[start:end], block.line_at(start), topic, lead, index, start))
+            found.append(Sentence(block.text[start:end], block.line_at(start), topic, lead))
             leads[block.depth] = found[-1].text
     return tuple(found)

@@ -20,6 +20,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.VERBOSE)
 
 
+_LABEL_WORDS = 10
 _OPENS = _pattern(rf"\b(?:{ax.IF}|after|who|whose|with|for)\b")
 _CLOSES = _pattern(rf"[,;:(]\s|\s[-–—]\s|\(|\b(?:or|and|but)\s$|\b{ax.GIVING}\b|\b(?:is|are)\s$")
 _IF_VERB = _pattern(rf"\b(?:{ax.IF}|who|whose)\b(?:\s[\w'’-]+){{0,4}}\s$")
@@ -31,10 +32,13 @@ _LEADING = _pattern(
 _TRAILING = _pattern(
     rf"(?<!even\ )\b({ax.IF}\ .+?)(?:[,;]\s(?:but|or|and)\ [^,;]*\b{ax.IF}\ .*|;.*|,?\s(?:and|or))?$"
 )
+_ALTERNATIVE = _pattern(rf"[,;]\s(?:or|but|and)\s(?={ax.IF}\b)|;\s")
 _FOR = _pattern(rf"[\w'’\s]{{0,25}}?\b(?:(after\ .+)|{ax.FOR}\ (.+))$")
 _LABEL_BEFORE = _pattern(r"(.+?)\s?(?::|\s[-–—=])$")
 _LABEL_AFTER = _pattern(r"(?:\(|[-–—:]\s)([^()]+)\)?$")
 _SUBJECT = _pattern(rf"(.+?)\ {ax.GIVING}\b")
+_FIRST_SUBJECT = _pattern(rf"((?:[\w-]+\ ){{0,3}}?[\w-]+)(?:\ (?:is|are|{ax.GIVING})\b.*)?$")
+_LATER_SUBJECT = _pattern(r"((?:[\w-]+\ ){0,3}?[\w-]+)(?:\ (?:at|is|are))?$")
 _FOR_IS = _pattern(r".*?\bfor\ (.+?)\ (?:is|are)$")
 _DEPENDS = _pattern(
     r"\b(?:depends?|depending|based)\ on\ ((?:your|the)\ [\w ]+?)(?:\ and\b|[:.,]|$)|\bby\ ([\w ]+):?$"
@@ -65,10 +69,11 @@ class _Rate:
 
 def offer_at(sentence: Sentence, start: int, end: int) -> Offer:
     """Some words of a sentence as an answer, under the sentence's own "if" and that of its lead-in."""
-    text = sentence.text
-    clauses = [*_clauses(text[:start].strip(), text[end:].strip(" .,;")), *_clauses(sentence.lead, "")]
-    rule = all_of(read_condition(clause, sentence.line) for clause in clauses)
-    return Offer(text[start:end], text[:start].strip(), text[end:].strip().rstrip("."), sentence.line, rule)
+    offer = sentence.offer(start, end)
+    # In "if you rent, ask A; if you own, ask B", the first "if" is not about B.
+    before = _ALTERNATIVE.split(offer.before)[-1]
+    clauses = [*_clauses(before, offer.after.strip(" ,;")), *_clauses(sentence.lead, "")]
+    return replace(offer, rule=all_of(read_condition(clause, sentence.line) for clause in clauses))
 
 
 def read_rates(sentences: Sequence[Sentence]) -> list[Schedule]:
@@ -165,8 +170,10 @@ def _subject_words(rate: _Rate) -> frozenset[str]:
 
 
 def _alternatives(run: list[_Rate]) -> tuple[Offer, ...]:
-    own = [_own(rate) for rate in run]
-    if len(run) < 2 or own.count([]) > 1 or len({tuple(each) for each in own}) < len(run):
+    own = _gapped(run) or [_own(rate) for rate in run]
+    if len({rate.sentence.text[rate.value.start : rate.value.end] for rate in run}) < 2:
+        return ()
+    if own.count([]) > 1 or len({tuple(each) for each in own}) < len(run):
         return ()
     # In "if you rent, you get £50 if single or £80 if not", the first clause governs both.
     shared = [own[0].pop(0)] if len(own[0]) > 1 and run[0].sentence is run[-1].sentence else []
@@ -195,6 +202,16 @@ def _alternatives(run: list[_Rate]) -> tuple[Offer, ...]:
     )
 
 
+def _gapped(run: list[_Rate]) -> list[list[str]]:
+    """The subjects of "cars are paid at 45p, vans at 50p and bicycles at 20p", whose verb is said once."""
+    first = _FIRST_SUBJECT.match(run[0].before)
+    others = [_LATER_SUBJECT.match(rate.before) for rate in run[1:]]
+    if not others or run[0].sentence is not run[-1].sentence or any(map(_own, run[1:])):
+        return []
+    labels = [[match[1]] for match in (first, *others) if match and keywords(match[1]) - GENERAL]
+    return labels if len(labels) == len(run) and not ax.INSTEAD.search(run[0].sentence.text) else []
+
+
 def _own(rate: _Rate) -> list[str]:
     """The clauses or the label that say when a rate applies."""
     before, after = rate.before, re.sub(r",?\s(?:or|and)$", "", rate.after)
@@ -206,7 +223,8 @@ def _own(rate: _Rate) -> list[str]:
         return [label]
     after = after.removesuffix(")") if "(" not in after else after
     match = _LABEL_AFTER.match(after) or _FOR.match(after)
-    return [match[match.lastindex or 0]] if match else []
+    label = match[match.lastindex or 0] if match else ""
+    return [label] if 0 < len(label.split()) <= _LABEL_WORDS else []
 
 
 def _clauses(before: str, after: str) -> list[str]:

@@ -12,7 +12,7 @@ from neurosym.grammar.answers.naming import Namer
 from neurosym.grammar.answers.owners import Owners, apart_from
 from neurosym.grammar.answers.passages import sentences
 from neurosym.grammar.answers.rates import read_rates
-from neurosym.grammar.answers.tables import read_table, tables
+from neurosym.grammar.answers.tables import MAX_ROWS, read_tables, tables
 from neurosym.grammar.answers.values import values
 
 # A lone value of another kind is found only when a question asks for it.
@@ -26,9 +26,9 @@ def with_schedules(rulebook: Rulebook, document: Document) -> Rulebook:
     rulebook = with_limit_tables(rulebook, from_tables, namer)
     owners = Owners(rulebook.results)
     results = {result.id: result for result in rulebook.results}
-    kept = [replace(s, result=(owner := owners.owner(s)) and owner.id) for s in from_tables]
+    kept = list(map(owners.owned, from_tables))
     for schedule in from_prose:
-        schedule = owned(schedule, owners)
+        schedule = owners.owned(schedule)
         if len(schedule.offers) == 1 and not _is_worth_keeping(schedule, rulebook):
             continue
         kept.append(namer.schedule(schedule))
@@ -42,8 +42,17 @@ def with_schedules(rulebook: Rulebook, document: Document) -> Rulebook:
         results=tuple(results.values()),
         unread=_still_unread(rulebook.unread, kept, document),
         schedules=tuple(sorted(kept, key=lambda s: (order[s.result], s.offers[0].line or 0))),
+        warnings=(*rulebook.warnings, *_too_long(document)),
         document=document,
     )
+
+
+def _too_long(document: Document) -> list[str]:
+    return [
+        f"The table at line {table.rows[0].line} has over {MAX_ROWS} rows, and was not read."
+        for table in tables(document)
+        if len(table.rows) > MAX_ROWS
+    ]
 
 
 def _still_unread(
@@ -66,17 +75,9 @@ def _still_unread(
     )
 
 
-def owned(schedule: Schedule, owners: Owners) -> Schedule:
-    """With its result. A lone answer leaves its conditions to a result that was read from its sentence."""
-    owner = owners.owner(schedule)
-    if owner is not None and len(schedule.offers) == 1 and owner is owners.stating(schedule):
-        schedule = replace(schedule, offers=(replace(schedule.offers[0], rule=None),))
-    return replace(schedule, result=owner and owner.id)
-
-
 @lru_cache(maxsize=8)
 def _schedules(document: Document) -> tuple[tuple[Schedule, ...], ...]:
-    found = [s for table in tables(document) for s in read_table(table)], read_rates(sentences(document))
+    found = read_tables(list(tables(document))), read_rates(sentences(document))
     return tuple(tuple(replace(s, offers=tuple(with_bands(s.offers))) for s in each) for each in found)
 
 

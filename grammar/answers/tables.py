@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from os.path import commonprefix
+from statistics import mode
 
 from neurosym.core.document import Block, Document
 from neurosym.core.rulebook import Node, Offer, Schedule, all_of
@@ -11,10 +13,16 @@ from neurosym.grammar.answers.conditions import band_of, read_condition
 from neurosym.grammar.answers.keywords import mentions, words
 from neurosym.grammar.answers.passages import topics
 from neurosym.grammar.answers.values import values
+from neurosym.grammar.prose.fragments import names_person
+from neurosym.grammar.quantities.phrases import scan
+from neurosym.grammar.words import tokenize
 
 _BLANKS = frozenset({"", "-", "–", "—", "n/a"})
 _FROM, _TO = frozenset({"from", "minimum", "min", "over"}), frozenset({"to", "maximum", "max"})
 _CAPTION_WORDS = 25
+_LABEL_WORDS = 12
+# The bands of one quantity can need a clause for each pair.
+MAX_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,9 @@ def tables(document: Document) -> Iterator[Table]:
         if len(rows) > 2 and len({*rows[0].cells} - {""}) == 1 and rows[0].cells[0]:
             caption = rows.pop(0).cells[0]
         header = rows.pop(0).cells if len(rows) > 1 and _is_header(rows[0], rows[1]) else ("",) * width
-        if width > 1:
+        # A table that runs over several pages repeats its header.
+        rows = [row for row in rows if row.cells != header]
+        if width > 1 and rows:
             span = range(indexes[0], indexes[-1] + 1)
             yield Table(header, tuple(rows), span, caption, headings[indexes[0]])
 
@@ -75,7 +85,36 @@ def _mostly(tests: Sequence[bool]) -> bool:
     return 2 * sum(tests) > len(tests)
 
 
-def read_table(table: Table) -> list[Schedule]:
+def read_tables(found: Sequence[Table]) -> list[Schedule]:
+    """Like tables in a row, each under a label such as "Ages 30 to 34", are one table with a further key."""
+    schedules: list[Schedule] = []
+    for _, group in groupby(found, lambda table: (table.header, table.topic.rpartition(" > ")[0])):
+        alike = [table for table in group if len(table.rows) <= MAX_ROWS]
+        labels = [table.topic.rpartition(" > ")[2] for table in alike]
+        labels = labels if len(set(labels)) > 1 else [table.caption for table in alike]
+        parts = [_read(replace(table, caption="")) for table in alike] if len(alike) > 1 else []
+        cases = all(map(_is_case, labels)) and len(set(labels)) == len(labels)
+        if not (parts and cases and len({tuple(s.text for s in part) for part in parts}) == 1):
+            schedules += [schedule for table in alike for schedule in _read(table)]
+            continue
+        rules = [read_condition(label, t.rows[0].line) for label, t in zip(labels, alike, strict=True)]
+        topic = " > ".join(commonprefix([table.topic.split(" > ") for table in alike]))
+        for column in zip(*parts, strict=True):
+            pairs = zip(column, rules, strict=True)
+            offers = (replace(o, rule=all_of([rule, o.rule])) for part, rule in pairs for o in part.offers)
+            schedules.append(Schedule(tuple(offers), column[0].text, topic))
+    return schedules
+
+
+def _is_case(label: str) -> bool:
+    """Whether a heading says whom its table is for, and is not the name of another scheme."""
+    lows = words(label)
+    banded = any(phrase.form != "point" for phrase in scan(label).phrases)
+    whom = bool({*lows[:1]} & {"if", "for"} or {low.rstrip("s") for low in lows} & ax.STATUSES)
+    return 0 < len(lows) <= _LABEL_WORDS and (banded or whom or names_person(tokenize(label.rstrip(":"))))
+
+
+def _read(table: Table) -> list[Schedule]:
     table = _joined_ends(table)
     keys = _keys(table)
     columns = [index for index in range(len(table.header)) if index not in keys]
@@ -89,7 +128,7 @@ def read_table(table: Table) -> list[Schedule]:
     corner = table.header[keys[0]]
     labels = [table.header[column] for column in columns]
     two_way = len(columns) > 1 and all(labels) and not _are_measures(labels)
-    two_way = two_way and len({_kind(table.column(column)[-1]) for column in columns} - {""}) <= 1
+    two_way = two_way and len({mode(map(_kind, table.column(column))) for column in columns}) == 1
     line = table.rows[0].line
     across = {c: read_condition(table.header[c], line) if two_way else None for c in columns}
     if keys == [0] and (two_way or len(columns) == 1) and _names_measures(table, columns[0]):

@@ -49,6 +49,7 @@ class Coverage:
                 self._weights[word] = _GENERAL_WEIGHT
             elif word not in names or word not in told:
                 self._weights[word] = 0.6 if word in told else 1.0
+        self._ways = _ways(question)
         self._told = told - _COMMON
 
     def __call__(self, contexts: Iterable[Context]) -> float:
@@ -65,6 +66,22 @@ class Coverage:
         """Whether the text has a word that says what the question is about."""
         return any(self._weights.get(word, 0.0) > _GENERAL_WEIGHT for word in keywords(text))
 
+    def echoes(self, heading: str) -> float:
+        """The share of a heading's words that the question has too."""
+        own = keywords(heading)
+        return len(own & self._weights.keys()) / len(own) if own else 0.0
+
+    def opposes(self, text: str) -> bool:
+        """Whether the text is about a payment, where the question is about a benefit, or the reverse."""
+        ways = _ways(text)
+        return len(self._ways) == len(ways) == 1 and ways != self._ways
+
     def told(self, text: str) -> float:
         """How far the scenario speaks of the text, from 0 to 1."""
         return min(len(self._told & keywords(text)), 3) / 3
+
+
+def _ways(text: str) -> set[str]:
+    return {
+        name for name, family in (("out", ax.PAYING), ("in", ax.GETTING)) if keywords(text) & keys_of(family)
+    }

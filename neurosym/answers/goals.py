@@ -12,8 +12,9 @@ from neurosym.core.rulebook import Condition, Group, Node, Offer, Result, condit
 from neurosym.decode import Decoding, decode
 from neurosym.grammar.answers import lexicon as ax
 from neurosym.reasons import next_condition
-from neurosym.solvers.abduction import abduce
+from neurosym.solvers.abduction import abduce, forced_values
 from neurosym.solvers.budget import Budget
+from neurosym.solvers.projection import project
 from neurosym.tree import build_tree, rule_of
 
 _STATED = "stated_outright"
@@ -61,13 +62,16 @@ def with_answers(
     shared = () if answer.decision == "no" else (rule_of(tree),)
     given = [Fact("", "", printed), *facts]
     clauses = [*constraints, *answer.constraints]
-    goals = [_solve(offer, shared, states, given, clauses) for offer in offers]
+    solver = _Solver(offers, shared, states, given, clauses)
     known = {**states, **{key: _as_given(states.get(key), value) for key, value in printed.items()}}
-    possible = [goal for goal in goals if shared and goal.abduction.decision != "no"]
-    possible = [goal for goal in possible if not any(_displaces(other, goal) for other in possible)]
+    possible = [solver.goal(at) for at in range(len(offers)) if shared and solver.may_hold(at)]
+    started = [goal for goal in possible if any(goal.abduction.values[key] for key in goal.own)]
+    possible = [goal for goal in possible if not any(_displaces(other, goal) for other in started)]
     if not possible:
         none = ("None of the document's answers fits this case.",) if shared else ()
-        ruled_out = tuple(replace(_span(goal, known), to_check=()) for goal in goals)
+        ruled_out = tuple(
+            replace(_span(goal, known), to_check=()) for goal in map(solver.goal, range(len(offers)))
+        )
         return replace(answer, answers=(), ruled_out=ruled_out, warnings=(*answer.warnings, *none))
     answer = replace(answer, answers=tuple(_span(goal, known) for goal in possible))
     waiting = next((goal for goal in possible if goal.abduction.to_check), None)
@@ -82,19 +86,39 @@ def _as_given(state: State | None, value: bool) -> State:
     return state if state is not None and state.value == value else State()
 
 
-def _solve(
-    offer: Offer,
-    shared: Sequence[Node],
-    states: Mapping[str, State],
-    facts: Sequence[Fact],
-    constraints: Sequence[Clause],
-) -> _Goal:
-    parts = (*conjuncts(offer.rule), *shared) or (Condition(_STATED, offer.source),)
-    structure = replace(ConditionGraph.of(Group("all", parts)), constraints=constraints)
-    budget = Budget(DEFAULT_BUDGET)
-    decoding = decode(structure, states, facts, budget)
-    own = structure.vertices[structure.root].children[: len(conjuncts(offer.rule))]
-    return _Goal(offer, decoding, abduce(decoding.graph, budget), own)
+class _Solver:
+    """The states are decoded once, over all the goals, so that every answer rests on the same ones."""
+
+    def __init__(
+        self,
+        offers: Sequence[Offer],
+        shared: Sequence[Node],
+        states: Mapping[str, State],
+        facts: Sequence[Fact],
+        constraints: Sequence[Clause],
+    ) -> None:
+        self._offers, self._budget = offers, Budget(DEFAULT_BUDGET)
+        stated = (Condition(_STATED, ""),)
+        goals = tuple(Group("all", (*conjuncts(offer.rule), *shared) or stated) for offer in offers)
+        structure = replace(ConditionGraph.of(Group("any", goals)), constraints=constraints)
+        self._decoding = decode(structure, states, facts, self._budget)
+        graph = self._decoding.graph
+        self._roots = graph.vertices[graph.root].children
+        self._values = forced_values(graph, graph.values, self._budget)
+
+    def may_hold(self, index: int) -> bool:
+        return self._values[self._roots[index]] is not False
+
+    def goal(self, index: int) -> _Goal:
+        whole, offer = self._decoding.graph, self._offers[index]
+        graph = replace(whole, root=self._roots[index]).edited({}, goal_only=True)
+        forced = {key: value for key in graph.conditions if (value := self._values[key]) is not None}
+        # Constraints on one open condition alone force nothing more, and projecting them is slow.
+        several = len(graph.conditions) - len(forced) > 1
+        clauses = project(whole, list(graph.conditions), self._budget) if several else []
+        graph = replace(graph, values=forced, constraints=clauses)
+        own = graph.vertices[graph.root].children[: len(conjuncts(offer.rule))]
+        return _Goal(offer, replace(self._decoding, graph=graph), abduce(graph, self._budget), own)
 
 
 def _displaces(first: _Goal, second: _Goal) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from neurosym.core.case import Case
+from neurosym.core.quantity import Limit
 from neurosym.core.reading import State
 from neurosym.core.rulebook import Condition, Schedule, conditions, conjuncts
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
@@ -21,11 +22,11 @@ _UNSAID = lx.NEGATIONS | {"rather", "instead", "without", "maybe", "might", "use
 
 
 def named_labels(case: Case, schedule: Schedule) -> dict[str, State]:
-    """Where exactly one of some rival labels is named, it holds and the others do not."""
+    """Where just one of some rival labels is named, it holds and the others do not."""
     states: dict[str, State] = {}
     for labels in _rivals(schedule):
         wordings = {label.id: keywords(label.text) for label in labels}
-        common = frozenset.intersection(*wordings.values())
+        common = frozenset.intersection(*wordings.values()) if len(labels) > 1 else frozenset()
         for text in (case.question, case.scenario):
             named = dict(_named(labels, common, text))
             # "Senior manager" names "manager" too.
@@ -63,20 +64,30 @@ def named_bands(case: Case, schedule: Schedule) -> dict[str, State]:
                 read = measure_answer(limit, found.wording(alike[0]), case.as_of or date.today())
                 if read.value is not None:
                     states[key] = replace(_state(read.value, read.evidence), basis="arithmetic")
-    return states
+    return states | _named_points(case, limits)
+
+
+def _named_points(case: Case, limits: Mapping[str, Limit]) -> dict[str, State]:
+    """A row for exactly "$400,000" is named by that sum, whatever is said of it."""
+    found = scan(f"{case.scenario} {case.question}")
+    said = {(phrase.unit, phrase.interval): found.wording(phrase) for phrase in found.phrases}
+    exact = {key: (limit.unit, limit.interval) for key, limit in limits.items() if limit.low == limit.high}
+    named = [key for key, point in exact.items() if point in said and is_currency(point[0])]
+    return {named[0]: _state(True, said[exact[named[0]]])} if len(named) == 1 else {}
 
 
 def doubted(states: Mapping[str, State], schedule: Schedule) -> dict[str, State]:
-    """Forget what an entailment model guessed of labels that the scenario does not name.
+    """Forget what an entailment model guessed from a sentence that has no word of the condition.
 
-    A label is a word or two, which such a model readily takes to clash with whatever else is said.
+    Such a model readily takes a short condition to clash with whatever is said, and an answer would be lost.
     """
     kept = dict(states)
-    for label in (label for labels in _rivals(schedule) for label in labels):
-        state = states.get(label.id, State())
-        unnamed = state.basis == "scenario" and not keywords(label.text) & keywords(state.evidence)
-        if unnamed and (state.value is False or state.entailed < _SURE):
-            kept[label.id] = replace(state, value=None, evidence="")
+    labels = {label.id for rivals in _rivals(schedule) for label in rivals}
+    for condition in conditions(*schedule.rules):
+        state = states.get(condition.id, State())
+        unnamed = state.basis == "scenario" and not keywords(condition.text) & keywords(state.evidence)
+        if unnamed and (state.value is False or (condition.id in labels and state.entailed < _SURE)):
+            kept[condition.id] = replace(state, value=None, evidence="")
     return kept
 
 
@@ -92,7 +103,7 @@ def _rivals(schedule: Schedule) -> Iterator[list[Condition]]:
             is_label = isinstance(node, Condition) and node.limit is None and bool(node.before)
             if is_label and isinstance(node, Condition) and len(node.text.split()) <= _LABEL_WORDS:
                 places.setdefault(at, {})[node.id] = node
-    return (list(labels.values()) for labels in places.values() if len(labels) > 1)
+    return (list(labels.values()) for labels in places.values())
 
 
 def _named(labels: list[Condition], common: frozenset[str], text: str) -> Iterator[tuple[str, str]]:

@@ -1,8 +1,10 @@
 """From a question for a span to its answers and the result that governs them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from neurosym.answers.search import Search, search
+from neurosym.answers.places import Place
+from neurosym.answers.search import search
 from neurosym.core.case import Case
 from neurosym.core.reading import SoftReading
 from neurosym.core.rulebook import Result, Rulebook, Schedule, conditions
@@ -23,14 +25,9 @@ class SpanReading(SoftReading):
 def pick(case: Case, asked: Asked, rulebook: Rulebook, reader: SpanReader | None) -> SoftReading:
     """A SpanReading, unless the document does not answer. Without a reader, nothing here loads spaCy."""
     found = search(case, asked, rulebook, reader)
-    if found.schedule is None:
+    if not found.places:
         return SoftReading(None, relevance=found.chance)
-    schedule = found.schedule
-    if found.places and reader is not None:
-        schedule = _with_conditions(found, schedule, rulebook)
-    elif found.places:
-        owner = Owners(rulebook.results).owner(schedule)
-        schedule = replace(schedule, result=owner and owner.id)
+    schedule = found.places[0].schedule or _schedule(found.places, rulebook, reader is not None)
     name = case.result or schedule.result
     reading = SpanReading(None, relevance=found.chance, schedule=schedule)
     return governed(reading, next((result for result in rulebook.results if result.id == name), None))
@@ -50,12 +47,19 @@ def governed(reading: SpanReading, result: Result | None) -> SpanReading:
     return replace(reading, result=apart_from(result, reading.schedule), in_rule=in_rule)
 
 
-def _with_conditions(found: Search, schedule: Schedule, rulebook: Rulebook) -> Schedule:
+def _schedule(places: Sequence[Place], rulebook: Rulebook, parse: bool) -> Schedule:
+    """For answers that the rulebook does not hold. `parse` reads their sentences' conditions, with spaCy."""
+    best, owners = places[0], Owners(rulebook.results)
+    schedule = Schedule((best.sentence.offer(best.start, best.end),), best.sentence.lead, best.sentence.topic)
+    if not parse:
+        return owners.owned(schedule)
     from neurosym.grammar.answers.naming import Namer
     from neurosym.grammar.answers.rates import offer_at
-    from neurosym.grammar.answers.schedules import owned
 
-    best, *rivals = (offer_at(*place) for place in found.places)
-    others = {offer.text: offer for offer in rivals if offer.rule and best.rule and offer.text != best.text}
-    offers = sorted([best, *others.values()], key=lambda offer: offer.line or 0)
-    return Namer(rulebook).schedule(owned(replace(schedule, offers=tuple(offers)), Owners(rulebook.results)))
+    first, *rivals = (offer_at(place.sentence, place.start, place.end) for place in places)
+    # A rival is another answer only if conditions tell the two apart.
+    others = {
+        o.text: o for o in rivals if first.rule and o.rule not in (None, first.rule) and o.text != first.text
+    }
+    offers = sorted([first, *others.values()], key=lambda offer: offer.line or 0)
+    return Namer(rulebook).schedule(owners.owned(replace(schedule, offers=tuple(offers))))

@@ -12,6 +12,7 @@ from neurosym.core.rulebook import Group, Result, Rulebook, Schedule, walk
 from neurosym.evidence import gather
 from neurosym.grammar.answers.keywords import GENERAL, keywords
 from neurosym.grammar.persons import find_person
+from neurosym.history import shown
 from neurosym.interpret import Goal, find_goal, read_case
 from neurosym.models.treasoner import TReasoner
 
@@ -22,7 +23,11 @@ def span_goal(
     case: Case, rulebook: Rulebook, reading: SoftReading, model: TReasoner
 ) -> tuple[SoftReading, Goal]:
     """An answer that belongs to no result is governed by the one that the question names, if any."""
-    if isinstance(reading, SpanReading) and reading.result is None and reading.schedule.result is None:
+    if (
+        isinstance(reading, SpanReading)
+        and reading.result is None
+        and not (reading.schedule.result or reading.schedule.rules)
+    ):
         asked = keywords(case.question) - GENERAL
         named = [r for r in rulebook.results if 2 * len(asked & keywords(r.text)) > len(asked)]
         goal = find_goal(case, replace(rulebook, results=tuple(named), unread=()), None, model)
@@ -58,9 +63,7 @@ def own_states(
     read = gather(told, joint, goal.person, skipped, model.entailment.judge, model.thresholds).states
     turns = {key: state.evidence for key, state in read.items() if state.basis == "history"}
     spent = {turns[key] for key in turns.keys() - inside} - {turns[key] for key in turns.keys() & inside}
-    history = tuple(
-        turn for turn in case.history if f"{turn.question.strip()} {turn.answer.strip()}" not in spent
-    )
+    history = tuple(turn for turn in case.history if shown(turn) not in spent)
     states = named | doubted({key: read[key] for key in read.keys() - inside}, schedule)
     for key, state in named_bands(case, schedule).items():
         if key not in inside and states.get(key, State()).basis not in ("arithmetic", "history"):

@@ -104,7 +104,7 @@ class Disagreement:
 class Change:
     """A guess of the models that was overruled."""
 
-    kind: Literal["state", "type", "optional"]
+    kind: Literal["state", "type", "optional", "added"]
     id: str | None
     text: str
     line: int | None
