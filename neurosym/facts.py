@@ -28,22 +28,8 @@ def resolve_facts(rulebook: Rulebook, facts: Facts, as_of: date | None = None) -
 
     A tuple is one name given several times. Raises InputError for a name or a value that cannot be used.
     """
-    return [fact for fact, _ in read_facts(rulebook, facts, as_of)]
-
-
-def fact_evidence(rulebook: Rulebook, facts: Facts, as_of: date | None = None) -> dict[str, str]:
-    """Give the arithmetic for each condition that a quantity's value settles, by condition id."""
-    return {
-        name: text for _, evidence in read_facts(rulebook, facts, as_of) for name, text in evidence.items()
-    }
-
-
-def read_facts(
-    rulebook: Rulebook, facts: Facts, as_of: date | None = None
-) -> list[tuple[Fact, dict[str, str]]]:
-    """As `resolve_facts`, each with the arithmetic for the conditions that it settles, by their ids."""
     names = FactNames(rulebook)
-    return [each for name, given in facts.items() for each in names.resolve(name, given, as_of)]
+    return [fact for name, given in facts.items() for fact, _ in names.resolve(name, given, as_of)]
 
 
 class FactNames:
@@ -60,6 +46,7 @@ class FactNames:
     def resolve(
         self, name: str, given: FactValue | tuple[FactValue, ...], as_of: date | None
     ) -> Iterator[tuple[Fact, dict[str, str]]]:
+        """Each known value as a Fact, with the arithmetic for the conditions that it settles."""
         limits = self.limits(name)
         if name not in self.nodes and not limits:
             raise InputError(self._unknown(name))
@@ -161,6 +148,8 @@ def _read(name: str, text: str, limit: Limit, as_of: date) -> Amount:
 
 def _refuse_unclear_unit(name: str, text: str, units: list[str]) -> None:
     """A value may leave out its unit or its period only if all the limits agree on it."""
+    if len(units) < 2:
+        return
     for phrase in scan(text.removeprefix("-")).phrases:
         head, period = split_period(phrase.unit)
         if phrase.unit == DATE and not (text.isdigit() and "years" not in units):

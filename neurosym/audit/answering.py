@@ -2,14 +2,14 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from neurosym.audit.library import Library
 from neurosym.core.case import Case
 from neurosym.core.errors import ModelError, NeurosymError
 
-_KEPT_ANSWERS = 4096
+# An answer's size goes by the size of its rules, so larger rules keep fewer answers.
+_KEPT_CONDITIONS = 40_000
 
 
 def answer_cases(cases: Iterable[Case], library: Library) -> Iterator[dict[str, Any]]:
@@ -36,7 +36,7 @@ def _answer(case: Case, library: Library, kept: OrderedDict[Hashable, dict[str, 
     policy = library.policy(case.rules)
     facts = [each for name, value in case.facts.items() for each in policy.resolve(name, value, case.as_of)]
     settled = tuple((fact.name, *fact.values.items()) for fact, _ in facts)
-    key = replace(case, id=None, facts=settled)  # type: ignore[arg-type]
+    key = (settled, *(value for name, value in vars(case).items() if name not in ("id", "facts")))
     if key in kept:
         kept.move_to_end(key)
         answer = kept[key]
@@ -45,7 +45,7 @@ def _answer(case: Case, library: Library, kept: OrderedDict[Hashable, dict[str, 
         # These two quote the values as they were given.
         if not answer["conflict"] and not answer["changes"]:
             kept[key] = answer
-        if len(kept) > _KEPT_ANSWERS:
+        while len(kept) * (len(policy.names.nodes) + 1) > _KEPT_CONDITIONS:
             kept.popitem(last=False)
     evidence = {name: sums.get(name, fact.shown) for fact, sums in facts for name in fact.values}
     spans = {key: [_restated(each, evidence) for each in answer[key]] for key in ("answers", "ruled_out")}
@@ -59,4 +59,5 @@ def _restated(holder: dict[str, Any], evidence: Mapping[str, str]) -> dict[str, 
 def _with_evidence(node: dict[str, Any], evidence: Mapping[str, str]) -> dict[str, Any]:
     if "children" in node:
         return node | {"children": [_with_evidence(child, evidence) for child in node["children"]]}
-    return node | {"evidence": evidence[node["id"]]} if node["basis"] == "fact" else node
+    given = node["basis"] == "fact" and node["id"] in evidence
+    return node | {"evidence": evidence[node["id"]]} if given else node

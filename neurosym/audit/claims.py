@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from neurosym.audit.columns import fold
@@ -21,7 +22,14 @@ _VERDICTS = {
 }
 
 
-def read_claims(cell: Any) -> tuple[str, ...]:
+@dataclass(frozen=True)
+class Claims:
+    items: tuple[str, ...]
+    # Whether they are meant to give the reason for a refusal too. A list to check is empty for one.
+    with_failures: bool
+
+
+def read_claims(cell: Any, heading: str) -> Claims:
     """A list, or text with semicolons, bars or line breaks between its items."""
     if isinstance(cell, str) and cell.strip().startswith("["):
         try:
@@ -34,17 +42,17 @@ def read_claims(cell: Any) -> tuple[str, ...]:
     items = [item.get("id") or item.get("text") if isinstance(item, dict) else item for item in items]
     if not all(isinstance(item, str) for item in items):
         raise InputError("Give the conditions' names or wording, with semicolons between them.")
-    return tuple(dict.fromkeys(item.strip() for item in items if item.strip()))
+    return Claims(tuple(dict.fromkeys(filter(None, map(str.strip, items)))), fold(heading) != "to_check")
 
 
-def check_claims(claimed: Sequence[str], answer: Mapping[str, Any]) -> dict[str, Any] | None:
+def check_claims(claims: Claims, answer: Mapping[str, Any]) -> dict[str, Any] | None:
     """None where the answer proves nothing to check them against."""
     if answer.get("decision") not in ("yes", "no", "inquire"):
         return None
     nodes = list(uses(answer))
     holds = result_holds(answer)
     checked, covered, failed = [], set(), set()
-    for claim in (part for whole in claimed for part in _parts(whole, nodes)):
+    for claim in (part for whole in claims.items for part in _parts(whole, nodes)):
         matched = _matches(claim, nodes)
         verdicts = {_verdict(node, wanted, holds) for node, wanted in matched} or {"unmatched"}
         verdict = min(verdicts, key=list(_VERDICTS).index)
@@ -52,7 +60,7 @@ def check_claims(claimed: Sequence[str], answer: Mapping[str, Any]) -> dict[str,
         covered |= {leaf["id"] for node, _ in matched for leaf in leaves(node)}
         failed |= {node["id"] for node, wanted in matched if node["value"] == (not wanted)}
     # One sufficient reason for a refusal is enough, but an open case needs all that is to check.
-    explained = holds or (holds is False and _rises(answer["tree"], failed))
+    explained = holds or (holds is False and (not claims.with_failures or _rises(answer["tree"], failed)))
     missed = [] if explained else [node["id"] for node in deciding(answer) if node["id"] not in covered]
     right = not missed and all(each["verdict"] in ("failed", "open") for each in checked)
     return {"right": right, "claimed": checked, "missed": missed}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from neurosym.audit.cells import Conventions, read_date, read_decision, read_fact
-from neurosym.audit.claims import read_claims
+from neurosym.audit.claims import Claims, read_claims
 from neurosym.audit.columns import NESTED, FactColumn
 from neurosym.audit.library import Library, Policy
 from neurosym.audit.options import Options
@@ -31,7 +31,7 @@ class Entry:
     cells: Mapping[str, Any] = field(default_factory=dict)
     recorded: str | None = None
     # None if the row makes no claim, which is not the claim that nothing is unsatisfied.
-    claimed: tuple[str, ...] | None = None
+    claims: Claims | None = None
     # The case, then the same under the old rules. Empty if there is an error.
     cases: tuple[Case, ...] = ()
     error: str | None = None
@@ -41,7 +41,7 @@ class RowReader:
     """Matches the columns once for each set of headings and rules."""
 
     def __init__(self, sheet: Sheet, options: Options, library: Library) -> None:
-        self.options, self.library = options, library
+        self.options, self.library, self.name = options, library, sheet.columns.name
         self.roles = lru_cache(256)(sheet.columns.roles)
         self.fact_columns = lru_cache(256)(lambda names, policy: sheet.columns.facts(names, policy.names))
 
@@ -85,7 +85,7 @@ class RowReader:
 
         readers: dict[str, Callable[[Any], Any]] = {
             "decision": read_decision,
-            "unsatisfied": read_claims,
+            "unsatisfied": lambda cell: read_claims(cell, self.name(row.headings[roles["unsatisfied"]])),
             "as_of": lambda cell: _day(cell, conventions, as_of),
         }
         given = {role: read(roles[role], readers.get(role, _trimmed)) for role in parts if role != "id"}
@@ -116,7 +116,7 @@ class RowReader:
         entry = replace(entry, cells=_cells(row, used), recorded=given.get("decision"))
         if errors:
             return replace(entry, error=" ".join(errors))
-        return replace(entry, claimed=given.get("unsatisfied"), cases=tuple(cases))
+        return replace(entry, claims=given.get("unsatisfied"), cases=tuple(cases))
 
 
 def read_id(cell: Any) -> str | int | None:

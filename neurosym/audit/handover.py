@@ -21,11 +21,14 @@ from neurosym.report.html import render
 _FINDING_COLUMNS = "row id finding recorded_decision decision confidence deciding_clause missing_facts note"
 _TURNED_COLUMNS = "row id recorded_decision old_decision decision finding old_deciding_clause deciding_clause"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_SHOWN_APART = ("id", "question", "scenario", "history", "rules", "unsatisfied")
 _CHUNK = 1 << 16
 
+Role = Callable[[str], str | None]
 
-def hand_over(folder: Folder, about: Mapping[str, Any], claims: bool, against: bool) -> Summary:
-    """`about` is what the report says of the run itself."""
+
+def hand_over(folder: Folder, about: Mapping[str, Any], role: Role, claims: bool, against: bool) -> Summary:
+    """`about` is what the report says of the run itself, and `role` what a heading's column holds."""
     summary = Summary()
     columns = _FINDING_COLUMNS.split() + ["claims", "claims_note"] * claims + ["old_decision"] * against
     with ExitStack() as stack:
@@ -45,7 +48,7 @@ def hand_over(folder: Folder, about: Mapping[str, Any], claims: bool, against: b
             write_finding(row)
             if write_turned and has_turned(record):
                 write_turned(row)
-            pool.add(_view(record, row, found, pool))
+            pool.add(_view(record, row, found, role, pool))
         data.seek(0)
         stack.enter_context(folder.replacing(names.REPORT)).writelines(
             render(
@@ -72,14 +75,16 @@ def _as_text(cell: Any) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _view(record: Record, row: Mapping[str, Any], found: Sequence[Obstacle], pool: Pool) -> dict[str, Any]:
+def _view(
+    record: Record, row: Mapping[str, Any], found: Sequence[Obstacle], role: Role, pool: Pool
+) -> dict[str, Any]:
     claims, old = record.get("claims"), record.get("against")
     sections = {"Notes": notes(record), "Claimed as unsatisfied": claims_note(claims) if claims else []}
     tags = [obstacle.tag for obstacle in found]
     tags += ["turned"] * has_turned(record) + ["claims"] * (row["claims"] == "wrong")
     inputs = record["inputs"] or {}
-    shown = {inputs.get("scenario"), inputs.get("question"), None}
-    given = {name: cell for name, cell in record["cells"].items() if str(cell).strip() not in shown}
+    cells = record["cells"].items()
+    given = {name: cell for name, cell in cells if not inputs or role(name) not in _SHOWN_APART}
     view = case_view(record, inputs, given, pool, sections)
     view |= {
         "row": record["row"],

@@ -13,7 +13,6 @@ from neurosym.facts import FactNames
 from neurosym.grammar.rules_file import write_rules
 from neurosym.pipeline import Reasoner
 
-_DECIDING_KINDS = ("treasoner", "emt")
 _KEPT_RULES = 256
 _KEPT_VALUES = 4096
 
@@ -55,21 +54,13 @@ class Library(Reasoner):
     @cached_property
     def weights_hash(self) -> str:
         """One SHA-256 over the weights and settings of the model and of its backbone."""
-        from neurosym.models.backbone import locate
-        from neurosym.models.settings import CHECKPOINT_FILE, SHIPPED, read_settings, settings_file
+        from neurosym.models.loading import reasoner_folders
+        from neurosym.models.settings import CHECKPOINT_FILE
 
-        folder = Path(self._model_name or SHIPPED).expanduser()
-        folders = [folder if folder.is_dir() else locate(str(self._model_name))]
-        for kind in _DECIDING_KINDS:
-            if settings_file(folder, kind).is_file() and (
-                name := read_settings(folder, kind, dict).get("backbone")
-            ):
-                folders.append(locate(name))
-                break
         files = [
             path
-            for each in folders
-            for path in sorted(each.iterdir())
+            for folder in reasoner_folders(self._model_name)
+            for path in sorted(folder.iterdir())
             if path.suffix in (".safetensors", ".json") and path.name != CHECKPOINT_FILE
         ]
         return _text_hash("".join(f"{file_hash(path)}  {path.name}\n" for path in files))
@@ -80,6 +71,10 @@ class Library(Reasoner):
     def _read(self, rules: Path | str) -> tuple[Rulebook, bool]:
         policy = self.policy(rules)
         return policy.rulebook, policy.written
+
+    def _read_for(self, case: Case) -> tuple[Rulebook, bool]:
+        """Even a long document is read whole, so that all its cases are judged by one reading."""
+        return self._read(case.rules)
 
 
 def _text_hash(text: str) -> str:

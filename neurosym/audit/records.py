@@ -46,8 +46,8 @@ def make_record(
         "cells": entry.cells,
         "versions": versions(),
     }
-    if entry.claimed is not None:
-        record["claims"] = check_claims(entry.claimed, answer)
+    if entry.claims is not None:
+        record["claims"] = check_claims(entry.claims, answer)
     if len(sides) > 1:
         record["against"] = sides[1]
     return record
@@ -55,9 +55,10 @@ def make_record(
 
 def rules_name(rules: Path, options: Options) -> str:
     """As the row names it, or else the file's name alone."""
-    if rules in (options.rules, options.against) or not rules.is_relative_to(options.cases.parent):
+    if rules in (options.rules, options.against):
         return rules.name
-    return rules.relative_to(options.cases.parent).as_posix()
+    folder = options.cases.parent
+    return (rules.relative_to(folder) if rules.is_relative_to(folder) else rules).as_posix()
 
 
 def _inputs(case: Case, options: Options) -> dict[str, Any]:

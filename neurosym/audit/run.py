@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from datetime import date
+from functools import cache
 from itertools import islice, tee
 from pathlib import Path
 from typing import Any
@@ -41,15 +42,15 @@ def audit(options: Options, output: Path, force: bool = False, library: Library 
         sources = [options.cases, *with_documents(found.policies)]
         for name in OUTPUTS:
             check_output(output / name, sources)
-        if options.model:
-            # A wrong name must not cost the audit that --force would replace.
+        if options.model or found.has_text:
+            # A model that cannot be had must not cost the audit that --force would replace.
             library.weights_hash  # noqa: B018
         warn(found.warnings)
 
         # Ages are counted on one day, even if the run is resumed on another.
         today = (folder.earlier or {}).get(_DAY) or date.today().isoformat()
         folder.begin({_DAY: today, "the cases file": cases_hash, **_depends_on(options, found)})
-        rows = sheet.rows()
+        rows = (row for row in sheet.rows() if not row.is_total)
         done = _skip_done(folder, rows, library)
         if folder.earlier is not None:
             tell(f"Resuming after {done:,} of {found.total:,} cases.")
@@ -69,7 +70,9 @@ def audit(options: Options, output: Path, force: bool = False, library: Library 
             "versions": versions(),
             "warnings": found.warnings,
         }
-        summary = hand_over(folder, about, found.has_claims, options.against is not None)
+        summary = hand_over(
+            folder, about, cache(sheet.columns.role), found.has_claims, options.against is not None
+        )
         folder.finish()
     return summary
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from neurosym.audit.columns import NESTED, Columns
+from neurosym.audit.columns import NESTED, Columns, fold
 from neurosym.audit.delimited import DELIMITERS, read_delimited
 from neurosym.audit.workbook import read_sheet, sheet_names
 from neurosym.cases import _object, _rows
@@ -16,6 +16,7 @@ from neurosym.grammar.files import read_lines
 
 # The headings must be among this many rows that are not empty.
 MAX_TITLE_ROWS = 50
+_TOTALS = ("total", "totals", "subtotal", "grand_total")
 
 Grid = Callable[[], Iterator[Sequence[Any] | InputError]]
 
@@ -27,6 +28,8 @@ class Row:
     headings: tuple[str, ...] = ()
     cells: Sequence[Any] = ()
     fault: str | None = None
+    # A line of sums under the cases, which is no case itself.
+    is_total: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ def open_sheet(path: Path, columns: Columns, sheet: str | None = None) -> Sheet:
     headers = {delimiter: _find_header(grid, columns) for delimiter, grid in grids.items()}
     delimiter = max(headers, key=lambda each: headers[each].likeness)
     _check_header(headers[delimiter], path)
-    rows = partial(_grid_rows, grids[delimiter], headers[delimiter])
+    rows = partial(_grid_rows, grids[delimiter], headers[delimiter], columns)
     return Sheet(rows, columns, "point" if delimiter == "," else None)
 
 
@@ -91,7 +94,8 @@ def _workbook(path: Path, columns: Columns, wanted: str | None) -> Sheet:
         for other in names
         if other != name and headers[other].likeness[0]
     )
-    return Sheet(partial(_grid_rows, partial(read_sheet, path, name), headers[name]), columns, None, warnings)
+    rows = partial(_grid_rows, partial(read_sheet, path, name), headers[name], columns)
+    return Sheet(rows, columns, None, warnings)
 
 
 def _filled(grid: Grid) -> Iterator[tuple[int, Sequence[Any] | InputError]]:
@@ -125,11 +129,11 @@ def _check_header(header: _Header, path: Path) -> None:
         )
 
 
-def _grid_rows(grid: Grid, header: _Header) -> Iterator[Row]:
+def _grid_rows(grid: Grid, header: _Header, columns: Columns) -> Iterator[Row]:
     from openpyxl.utils import get_column_letter
 
     headings = tuple(text or f"(column {get_column_letter(i)})" for i, text in enumerate(header.headings, 1))
-    width = len(headings)
+    width, decision = len(headings), columns.roles(headings)["decision"]
     for number, cells in _filled(grid):
         if number <= header.number:
             continue
@@ -140,7 +144,9 @@ def _grid_rows(grid: Grid, header: _Header) -> Iterator[Row]:
             fault = None
             if stray := [cell for cell in cells[width:] if not is_blank(cell)]:
                 fault = f"The row has a cell beyond the last heading, so its cells may be shifted: {stray[0]}"
-            yield Row(number, headings, [*cells[:width], *[None] * (width - len(cells))], fault)
+            label = next(str(cell) for cell in cells if not is_blank(cell))
+            cells = [*cells[:width], *[None] * (width - len(cells))]
+            yield Row(number, headings, cells, fault, is_blank(cells[decision]) and fold(label) in _TOTALS)
 
 
 def _json_rows(path: Path) -> Iterator[Row]:

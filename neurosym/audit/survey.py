@@ -22,6 +22,8 @@ class Survey:
     repeats: Mapping[int, int]
     decimal: str | None
     has_claims: bool
+    # Whether some row has a scenario or a history, which only a model can read.
+    has_text: bool
     # The hashes of each rules file that could be read.
     policies: Mapping[Path, Mapping[str, str]]
     warnings: tuple[str, ...]
@@ -30,6 +32,8 @@ class Survey:
 @dataclass
 class _Seen:
     total: int = 0
+    sums: list[int] = field(default_factory=list)
+    has_text: bool = False
     ids: dict[str, int] = field(default_factory=dict)
     repeats: dict[int, tuple[str, int]] = field(default_factory=dict)
     marks: set[str] = field(default_factory=set)
@@ -45,6 +49,9 @@ class _Seen:
 def survey(sheet: Sheet, reader: RowReader, options: Options) -> Survey:
     seen = _Seen()
     for row in sheet.rows():
+        if row.is_total:
+            seen.sums.append(row.number)
+            continue
         seen.total += 1
         try:
             _look(row, reader, seen)
@@ -58,6 +65,7 @@ def survey(sheet: Sheet, reader: RowReader, options: Options) -> Survey:
         {row: first for row, (_, first) in seen.repeats.items()},
         options.decimal or (marks.pop() if len(marks) == 1 else None),
         "unsatisfied" in seen.roles,
+        seen.has_text,
         seen.policies,
         (*sheet.warnings, *_warnings(seen, sheet.columns, options)),
     )
@@ -70,6 +78,7 @@ def _look(row: Row, reader: RowReader, seen: _Seen) -> None:
             seen.headings[heading] = False
     parts, roles = reader.parts(row), reader.roles(row.headings)
     seen.roles.update(roles)
+    seen.has_text |= bool(parts.get("scenario") or parts.get("history"))
     seen.headings.update((row.headings[i], True) for i in roles.values())
     if "id" in parts:
         name = str(read_id(parts["id"]))
@@ -134,6 +143,8 @@ def _warnings(seen: _Seen, columns: Columns, options: Options) -> Iterator[str]:
     for heading in unused:
         name = heading.removeprefix(NESTED)
         yield f"The column {name!r} matches nothing, so it is not used.{_suggestion(name, seen.policy)}"
+    if seen.sums:
+        yield f"Rows of totals are not cases, so these are left out: {', '.join(map(str, seen.sums))}."
     if "id" not in seen.roles:
         yield "There is no 'id' column, so cases are known by their row."
     for row, (name, first) in list(seen.repeats.items())[:_NAMED]:

@@ -43,6 +43,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     parser.add_argument("--result", type=options.words, metavar="ID", help="the result to ask about")
     options.add_assumptions(parser)
     options.add_model(parser)
+    options.add_span_model(parser)
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the answer as JSON")
     output.add_argument(
@@ -75,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     page = arguments.html if arguments.html != _STANDARD_OUTPUT else None
     if page:
         check_output(page, [*with_documents([arguments.rules]), *model_files(arguments.model)])
-    answer = Reasoner.load(arguments.model)._answer(case)
+    answer = Reasoner.load(arguments.model, arguments.span_model)._answer(case)
     warn(answer.warnings)
     if arguments.json:
         print(to_json(answer.to_dict(), 2, sys.stdout.encoding))

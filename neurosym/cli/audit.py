@@ -61,7 +61,11 @@ def run(arguments: argparse.Namespace) -> int:
 
     given = vars(arguments) | {"columns": tuple(arguments.column)}
     chosen = Options(**{field.name: given[field.name] for field in fields(Options)})
-    summary = audit(chosen, arguments.output, arguments.force)
+    try:
+        summary = audit(chosen, arguments.output, arguments.force)
+    except KeyboardInterrupt:
+        tell(f"To resume, run the command again{' without --force' if arguments.force else ''}.")
+        raise
     warn(summary.warnings)
     for record in summary.first_errors:
         tell(f"error: {_label(record)}: {' '.join(notes(record))}")

@@ -44,7 +44,7 @@ function drawRow(view) {
   const toggle = make("button", "toggle", view.id || `Row ${view.row}`);
   const badge = tiles[order.indexOf(pool[view.finding])].querySelector(".finding").cloneNode(true);
   const was = view.old && make("div", "quiet", `was ${pool[view.old.decision]}`);
-  const claims = hasTag(view, "claims") && make("div", "quiet", "wrong claim");
+  const claims = hasTag(view, "claims") && make("div", "quiet", "wrong conditions");
   const cells = [toggle, [badge, claims], pool[view.recorded], [pool[view.decision], was], make("div", "why", pool[view.why])];
   const row = make("tr", "summary", cells.map((content) => make("td", "", content)));
   const body = make("tbody", "", row);

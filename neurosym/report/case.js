@@ -19,8 +19,8 @@ function drawNode(index) {
   const words = make(
     "div",
     "words",
-    make(stress ? "mark" : "span", "", text || (kind ? "" : id)),
-    kind && make("span", "kind", (text ? " " : "") + kind),
+    kind ? text && make("span", "", `${text.replace(/:$/, "")}:`) : make(stress ? "mark" : "span", "", text || id),
+    kind && make("span", "kind", kind),
     stress && make("span", "stress", stress),
     where && make("span", "where", where),
     grounds && make("div", "grounds", evidence > 0 && make("span", "cite", String(evidence)), grounds),
@@ -47,15 +47,15 @@ function drawVerdict(view) {
       "div",
       "span",
       make("strong", "", text),
-      source && make("blockquote", "", source, place && make("span", "where", place)),
+      source && make("blockquote", "", make("span", "", source), place && make("span", "where", place)),
       drawTree(tree),
     ),
   );
   return [
     make("p", "verdict", make("strong", "", `${pool[view.headline]}.`), confidence),
+    spans.length > 0 && titled(spans.length > 1 ? "Possible answers" : "Answer", spans),
     pool[view.result] && make("p", "", pool[view.result]),
     drawTree(view.tree),
-    spans.length > 0 && titled(spans.length > 1 ? "Possible answers" : "The answer", spans),
   ];
 }
 

@@ -4,7 +4,7 @@ import pytest
 
 from neurosym.core.errors import InputError
 from neurosym.core.rulebook import Condition, Group, Result, Rulebook
-from neurosym.facts import fact_evidence, resolve_facts
+from neurosym.facts import FactNames, resolve_facts
 from neurosym.grammar.quantities import parse_limit
 
 TODAY = date(2025, 6, 15)
@@ -61,7 +61,7 @@ def test_a_name_given_twice_gives_two_facts():
 
 
 def test_evidence_shows_the_arithmetic():
-    evidence = fact_evidence(RULEBOOK, {"earnings": "£1,900 a month"}, TODAY)
+    ((_, evidence),) = FactNames(RULEBOOK).resolve("earnings", "£1,900 a month", TODAY)
     assert evidence == {"low_pay": "£1,900 a month = £22,800 a year ≤ £24,000 a year"}
 
 

@@ -138,6 +138,12 @@ def test_claimed_conditions_are_checked(audit, cells, claim, verdicts, missed, r
     assert [row["claims"] for row in done.rows] == ["right" if right else "wrong", ""]
 
 
+def test_a_list_to_check_need_not_explain_a_refusal(audit):
+    row = {"id": 1, "decision": "no", "age": 3}
+    rows = [row | {"to_check": []}, row | {"unsatisfied": []}, row | {"to_check": [{"id": "car"}]}]
+    assert [row["claims"] for row in audit(rows).rows] == ["right", "wrong", "wrong"]
+
+
 def test_formulas_and_markup_stay_text(audit):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", "</script><!--<b>", "a\x1b[2Jb"]
     done = audit([{"id": name, "decision": "no", "age": 3} for name in names])

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,10 @@ class Browser:
         # Chromium takes commands on descriptor 3 and answers on 4.
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", CHROMIUM, *flags]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        # A browser that hangs must fail the test, not hold the suite.
+        self.watchdog = threading.Timer(600, self.process.kill)
+        self.watchdog.daemon = True
+        self.watchdog.start()
         self.session, self.events, self.unread = {}, [], b""
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -81,6 +86,7 @@ class Browser:
         self.session = {}
         self.call("Browser.close")
         self.process.communicate(timeout=60)
+        self.watchdog.cancel()
 
 
 @pytest.fixture(scope="module")

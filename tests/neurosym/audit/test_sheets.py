@@ -140,6 +140,11 @@ def test_what_matches_nothing_is_named_and_can_be_mapped(audit):
     assert done.facts[0]["resident"] is False and "Officer" not in done.err
 
 
+def test_a_row_of_totals_is_named_and_left_out(audit):
+    done = audit("id,decision,income\nTotal,no,40000\nTotal:,,40000")
+    assert (done.status, done.findings) == (0, ["supported"]) and "left out: 3." in done.err
+
+
 def test_a_stray_quote_or_comma_costs_only_its_own_row(audit):
     done = audit('id,decision,age\na,no,"12\nb,no,12\n"c\nc",no,"12"\nd,no,1,2\ne,no,"12')
     assert done.findings == ["error", "supported", "supported", "error", "error"]
