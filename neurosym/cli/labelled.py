@@ -21,7 +21,8 @@ def add_labelled(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--validation",
         action="store_true",
-        help="of a ShARC training file, take the validation fifth and add irrelevant questions",
+        help="of a data set's training file, take the validation fifth, and add irrelevant questions "
+        "to ShARC or other sections to ConditionalQA's partial documents",
     )
     parser.add_argument(
         "--without-shortcuts",
@@ -31,11 +32,16 @@ def add_labelled(parser: argparse.ArgumentParser) -> None:
 
 
 def read_labelled(arguments: argparse.Namespace) -> list[Example]:
+    options.check_dataset(arguments)
+    if arguments.without_shortcuts and arguments.dataset != "sharc":
+        raise InputError("--without-shortcuts is for --dataset sharc.")
+    if arguments.dataset == "conditionalqa":
+        return _read_conditionalqa(arguments)
     if arguments.dataset is None:
         from neurosym.cases import read_examples
 
-        if arguments.validation or arguments.without_shortcuts:
-            raise InputError("--validation and --without-shortcuts are for --dataset sharc.")
+        if arguments.validation:
+            raise InputError("--validation is for a data set. Name it with --dataset.")
         return read_examples(arguments.cases, arguments.rules)
     from neurosym.datasets import sharc, shortcuts
 
@@ -44,3 +50,13 @@ def read_labelled(arguments: argparse.Namespace) -> list[Example]:
         held = [example for example in examples if sharc.is_validation(str(example.case.rules))]
         examples = shortcuts.add_irrelevant(held, shortcuts.IRRELEVANT_SHARE, seed=0)
     return shortcuts.remove_shortcuts(examples, seed=0) if arguments.without_shortcuts else examples
+
+
+def _read_conditionalqa(arguments: argparse.Namespace) -> list[Example]:
+    from neurosym.datasets.conditionalqa.files import as_example, read_questions
+    from neurosym.datasets.conditionalqa.splits import take_split
+
+    questions = read_questions(arguments.cases, arguments.documents, labelled=True)
+    if arguments.validation and not (questions := take_split(questions, validation=True)):
+        raise InputError(f"{arguments.cases} has no question on a page of the validation fifth.")
+    return [as_example(question) for question in questions]

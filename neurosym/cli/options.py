@@ -30,12 +30,31 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 
 def add_dataset(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dataset", choices=("sharc",), help="read this data set's official format")
+    parser.add_argument(
+        "--dataset", choices=("sharc", "conditionalqa"), help="read this data set's official format"
+    )
+    parser.add_argument("--documents", type=path, metavar="FILE", help="ConditionalQA's file of documents")
+
+
+def check_dataset(arguments: argparse.Namespace) -> None:
+    if arguments.dataset == "conditionalqa" and arguments.documents is None:
+        raise InputError("--dataset conditionalqa needs its file of documents. Give it with --documents.")
+    if arguments.dataset != "conditionalqa" and arguments.documents is not None:
+        raise InputError("--documents is for --dataset conditionalqa.")
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="MODEL", help="a model's name on the Hugging Face hub, or a folder"
+    )
+
+
+def add_span_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--span-model",
+        metavar="MODEL",
+        help="what finds answers that are not yes or no: a hub name, a folder, or conditionalqa "
+        "(weights for research use only)",
     )
 
 

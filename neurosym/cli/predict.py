@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from neurosym.cli import options
 from neurosym.cli.streams import tell, to_json, warn
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # The output has them all.
 _MESSAGES_SHOWN = 10
+T = TypeVar("T")
+Row = dict[str, Any]
 
 
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
@@ -37,6 +39,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     options.add_dataset(parser)
     options.add_assumptions(parser)
     options.add_model(parser)
+    options.add_span_model(parser)
     return parser
 
 
@@ -48,12 +51,13 @@ def run(arguments: argparse.Namespace) -> int:
     from neurosym.cli.progress import track
     from neurosym.pipeline import Reasoner
 
+    options.check_dataset(arguments)
     if arguments.dataset:
-        return _run_sharc(arguments)
+        return _run_sharc(arguments) if arguments.dataset == "sharc" else _run_conditionalqa(arguments)
     # The cases are gone through twice, which a pipe does not allow.
     kept = None if arguments.cases.is_file() else list(read_cases(arguments.cases, arguments.rules))
     total = _survey(kept or read_cases(arguments.cases, arguments.rules), arguments)
-    reasoner = Reasoner.load(arguments.model)
+    reasoner = Reasoner.load(arguments.model, arguments.span_model)
     if arguments.rules:
         reasoner._rulebook(arguments.rules)
     failed = 0
@@ -76,27 +80,62 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run_sharc(arguments: argparse.Namespace) -> int:
-    """The official file is one JSON array, so it is written when all is done, or on Ctrl-C with what is."""
-    from neurosym.cli.outputs import write_whole
-    from neurosym.cli.progress import track
     from neurosym.datasets import sharc
     from neurosym.pipeline import Reasoner
 
     cases = sharc.read_cases(arguments.cases)
     _survey(cases, arguments)
-    reasoner = Reasoner.load(arguments.model)
+    reasoner = Reasoner.load(arguments.model, arguments.span_model)
+
+    def entry(case: Case) -> tuple[Row, Row]:
+        row = _answer(reasoner, case, arguments)
+        return row, sharc.prediction(case.id, row.get("decision", "inquire"), row.get("follow_up"))
+
+    return _write_array(arguments.output, cases, entry)
+
+
+def _run_conditionalqa(arguments: argparse.Namespace) -> int:
+    from neurosym.datasets.conditionalqa.adapter import Adapter
+    from neurosym.datasets.conditionalqa.files import Question, as_case, prediction, read_questions
+
+    questions = read_questions(arguments.cases, arguments.documents)
+    _survey((), arguments)
+    adapter = Adapter(arguments.model, arguments.span_model)
+
+    def entry(question: Question) -> tuple[Row, Row]:
+        row = _guarded(
+            question.id,
+            lambda: {"replies": adapter.predict(question, _assuming(as_case(question), arguments)).final},
+        )
+        return row, prediction(question, row.get("replies", ()))
+
+    return _write_array(arguments.output, questions, entry)
+
+
+def _write_array(output: Path, cases: Sequence[T], entry: Callable[[T], tuple[Row, Row]]) -> int:
+    """An official file is one JSON array, so it is written when all is done, or on Ctrl-C with what is.
+
+    `entry` gives a case's own row, which may hold an error, and the official one.
+    """
+    from neurosym.cli.outputs import write_whole
+    from neurosym.cli.progress import track
+
     rows, failed = [], 0
     try:
         for case in track(cases, len(cases), "cases"):
-            row = _answer(reasoner, case, arguments)
+            row, official = entry(case)
             if "error" in row:
                 failed += 1
-                tell(f"error: case {case.id}: {row['error']}")
-            rows.append(sharc.prediction(case.id, row.get("decision", "inquire"), row.get("follow_up")))
+                tell(f"error: case {row['id']}: {row['error']}")
+            rows.append(official)
+    except ModelError:
+        # It may show only after some cases that needed no model, which must not replace an earlier output.
+        rows.clear()
+        raise
     finally:
         if rows:
-            write_whole(arguments.output, "[\n" + ",\n".join(map(to_json, rows)) + "\n]\n")
-    tell(f"Answered {len(cases) - failed:,} of {len(cases):,} cases in {arguments.output}.")
+            write_whole(output, "[\n" + ",\n".join(map(to_json, rows)) + "\n]\n")
+    tell(f"Answered {len(cases) - failed:,} of {len(cases):,} cases in {output}.")
     return 1 if failed else 0
 
 
@@ -113,27 +152,34 @@ def _survey(cases: Iterable[Case | BadCase], arguments: argparse.Namespace) -> i
     if arguments.rules and arguments.rules not in files:
         warn([f"{arguments.rules} is not used: --rules is only for cases that name no rules."])
         files.add(arguments.rules)
-    check_output(
-        arguments.output, [arguments.cases, *with_documents(sorted(files)), *model_files(arguments.model)]
-    )
+    models = [*model_files(arguments.model), *model_files(arguments.span_model)]
+    given = [path for path in (arguments.cases, arguments.documents) if path]
+    check_output(arguments.output, [*given, *with_documents(sorted(files)), *models])
     return total
 
 
-def _answer(reasoner: Reasoner, case: Case | BadCase, arguments: argparse.Namespace) -> dict[str, Any]:
-    from dataclasses import replace
-
+def _answer(reasoner: Reasoner, case: Case | BadCase, arguments: argparse.Namespace) -> Row:
     from neurosym.cases import BadCase
 
     if isinstance(case, BadCase):
         return {"id": case.id, "error": case.error}
+    return _guarded(case.id, lambda: reasoner._answer(_assuming(case, arguments)).to_dict())
+
+
+def _assuming(case: Case, arguments: argparse.Namespace) -> Case:
+    from dataclasses import replace
+
     assume = case.assume_no_exclusions or arguments.assume_no_exclusions
-    case = replace(case, as_of=case.as_of or arguments.as_of, assume_no_exclusions=assume)
+    return replace(case, as_of=case.as_of or arguments.as_of, assume_no_exclusions=assume)
+
+
+def _guarded(name: object, answer: Callable[[], Row]) -> Row:
     try:
-        return {"id": case.id, **reasoner._answer(case).to_dict()}
+        return {"id": name, **answer()}
     except ModelError:
         raise
     except NeurosymError as error:
-        return {"id": case.id, "error": str(error)}
+        return {"id": name, "error": str(error)}
     except Exception as error:
         # A fault in one case must not cost the rest of a long run.
-        return {"id": case.id, "error": f"neurosym failed on this case: {type(error).__name__}: {error}"}
+        return {"id": name, "error": f"neurosym failed on this case: {type(error).__name__}: {error}"}

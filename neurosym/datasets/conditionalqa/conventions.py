@@ -1,0 +1,99 @@
+"""Turns what the models concluded into answers of the kind that the data set's annotators gave.
+
+They answered yes or no wherever the question allowed it, and marked few of the conditions that a scenario
+leaves open. So the data set's own weights choose the answers, and which open conditions are worth giving.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from neurosym.core.answer import Answer, Candidate, SpanAnswer
+from neurosym.core.spans import Decoded
+from neurosym.datasets.conditionalqa.files import Question, Reply
+from neurosym.datasets.conditionalqa.inquiries import make_inquiry
+from neurosym.datasets.conditionalqa.pages import Page
+from neurosym.datasets.conditionalqa.retrieval import retrieve
+from neurosym.datasets.conditionalqa.scores import is_conditional, score_question
+
+if TYPE_CHECKING:
+    from neurosym.models.spans.config import FusionConfig
+    from neurosym.models.spans.fusion import FusionModel
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the data set's own weights made of a question."""
+
+    question: Question
+    # The places in the page of the elements that were read.
+    places: tuple[int, ...]
+    decoded: Decoded
+
+
+def read_question(question: Question, model: FusionModel) -> Reading:
+    retrieved = retrieve(
+        question.document, question.question, question.scenario, model.config.retrieved_words
+    )
+    return Reading(question, tuple(retrieved), model.read(make_inquiry(question, retrieved)))
+
+
+def own_replies(reading: Reading, config: FusionConfig) -> tuple[Reply, ...]:
+    """A lone answer has every condition above the threshold. Of several, each has those beside it."""
+    decoded, page = reading.decoded, reading.question.document
+    chances = dict(zip(reading.places, decoded.to_check, strict=True))
+    kept = {at for at, chance in chances.items() if chance >= config.condition_threshold}
+    if not decoded.spans:
+        label = max(decoded.labels, key=decoded.labels.__getitem__)
+        return () if label == "irrelevant" else (_reply(page, label, kept),)
+    floor = config.further_answer_threshold * decoded.spans[0].score
+    spans = [decoded.spans[0], *(span for span in decoded.spans[1:] if span.score >= floor)]
+    replies = []
+    for span in spans:
+        at = reading.places[span.passage]
+        near = {c for c in kept if c in (at, page.lead_in(at)) or page.lead_in(c) == at}
+        replies.append(_reply(page, page.texts[at][span.start : span.end], near if spans[1:] else kept))
+    return tuple(replies)
+
+
+def choose_thresholds(readings: Sequence[Reading], config: FusionConfig) -> FusionConfig:
+    """Those that give the best F1 with conditions on these labelled questions.
+
+    That score alone would have no condition ever given, since a needless one zeroes a right answer. So the
+    questions with conditional answers count twice.
+    """
+
+    def merit(tried: FusionConfig) -> float:
+        total = 0.0
+        for reading in readings:
+            gold = reading.question.answers or ()
+            total += (1 + is_conditional(gold)) * score_question(
+                gold, own_replies(reading, tried)
+            ).f1_with_conditions
+        return total
+
+    steps = [n / 20 for n in range(20, 0, -1)]
+    for _ in range(2):
+        config = max((replace(config, further_answer_threshold=step) for step in steps), key=merit)
+        config = max((replace(config, condition_threshold=step) for step in steps), key=merit)
+    return config
+
+
+def pipeline_replies(page: Page, answer: Answer) -> tuple[Reply, ...]:
+    """What `ask` gives: each answer that is still possible, with all that it waits on."""
+    return tuple(
+        _reply(page, candidate.text, _open_places(page, answer, candidate))
+        for candidate in answer.answers or answer.ruled_out
+    )
+
+
+def _open_places(page: Page, answer: Answer, candidate: Candidate) -> set[int]:
+    trees = [answer.tree, candidate.tree if isinstance(candidate, SpanAnswer) else None]
+    lines = [c.line for tree in trees if tree for c in tree.conditions() if c.id in candidate.to_check]
+    return {at for line in lines if (at := page.at_line(line)) is not None}
+
+
+def _reply(page: Page, text: str, places: Collection[int]) -> Reply:
+    return Reply(text, tuple(dict.fromkeys(page.contents[at] for at in sorted(places))))
