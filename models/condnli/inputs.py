@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid, normalize
 
 from neurosym.core.context import Context
 from neurosym.core.reading import Pair
@@ -15,6 +16,8 @@ Encode = Callable[[Sequence[Pair]], tuple[Tensor, Tensor]]
 # Entailment, contradiction, neutral, and none.
 _RELATIONS = 4
 _HIDDEN = 128
+# The order of the states under a "not".
+_TURNED = [1, 0, 2]
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,18 @@ class PaperInput(nn.Module):
         super().__init__()
         self.width = encoder_width
         self.states = nn.Linear(encoder_width, 3)
+        # A "not" before the condition turns its state round. One linear head cannot learn that exclusive
+        # or, so a second one reads the "not". It starts from there being none.
+        self.negation = nn.Linear(encoder_width, 1)
+        nn.init.zeros_(self.negation.weight)
+        nn.init.constant_(self.negation.bias, -1.0)
         self.relations = nn.Linear(encoder_width, _RELATIONS)
 
     def forward(self, contexts: Sequence[Context], encode: Encode) -> Encoded:
         embeddings = encode([pair for context in contexts for pair in equation_1(context)])[1]
-        return Encoded(self.states(embeddings).float(), self.relations(embeddings).float(), embeddings)
+        own, negated = self.states(embeddings).float().log_softmax(-1), self.negation(embeddings).float()
+        states = torch.logaddexp(own + logsigmoid(-negated), own[:, _TURNED] + logsigmoid(negated))
+        return Encoded(states, self.relations(embeddings).float(), embeddings)
 
 
 def equation_1(context: Context) -> list[Pair]:
@@ -73,7 +83,7 @@ class Retriever(EntailmentModule):
         texts = [text for context in fresh for part in _sentences(context) for text in part]
         if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
             for text, (_, tokens) in zip(new, self.tokens(new), strict=True):
-                self._vectors[text] = nn.functional.normalize(tokens.sum(0), dim=0).cpu()
+                self._vectors[text] = normalize(tokens.sum(0), dim=0).cpu()
         for context in fresh:
             conditions, facts, results, question = _sentences(context)
             own, asked = self._nearest(conditions, facts), self._nearest(results, question)
@@ -117,7 +127,7 @@ class PairInput(nn.Module):
             [[s.negated, c.premises[at].type == "all"] for c in contexts for at, s in c.conditions]
         ).split(1, -1)
         states, relations = self.states(own).float(), self.relations(asked).float()
-        states = torch.where(negated.bool(), states[:, [1, 0, 2]], states)
+        states = torch.where(negated.bool(), states[:, _TURNED], states)
         return Encoded(states, relations, self.merge(torch.cat([relations.softmax(-1), is_all], -1)).float())
 
 

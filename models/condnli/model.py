@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from neurosym.core.context import RELATIONS, Context, ContextLesson, ContextReading, Label
+from neurosym.core.lessons import Schedule
 from neurosym.core.reading import Evidence, Problem
 from neurosym.core.rulebook import Condition, Group, Result
 from neurosym.models import adapters
@@ -49,9 +50,12 @@ class ContextReasoner(Trainable):
     def forget(self) -> None:
         self.entailment.forget()
 
-    def forward(self, contexts: Sequence[Context]) -> tuple[Encoded, Tensor, Tensor]:
-        """The entailment module's output, then the logits of labels [contexts, 4] and [conditions, 5]."""
-        encode = self.entailment if self.config.adapted_layers else self.entailment.read
+    def forward(self, contexts: Sequence[Context], frozen: bool) -> tuple[Encoded, Tensor, Tensor]:
+        """The entailment module's output, then the logits of labels [contexts, 4] and [conditions, 5].
+
+        With `frozen`, no gradient reaches the encoder, whose outputs can then come from its cache.
+        """
+        encode = self.entailment.read if frozen else self.entailment
         encoded = self.entailment_input(contexts, encode, *([self.retriever] if self.retriever else []))
         counts = [len(context.conditions) for context in contexts]
         answers, labels = self.reasoner(
@@ -63,7 +67,7 @@ class ContextReasoner(Trainable):
 
     @torch.no_grad()
     def read(self, contexts: Sequence[Context]) -> list[ContextReading]:
-        encoded, answers, labels = self(contexts)
+        encoded, answers, labels = self(contexts, frozen=True)
         asked = labels.softmax(-1)[:, LABELS.index("to_check")].tolist()
         rows = zip(encoded.states.softmax(-1).tolist(), encoded.relations.log_softmax(-1), asked, strict=True)
         readings = []
@@ -97,12 +101,13 @@ def _flat(count: int) -> Layout:
 class Objective(nn.Module):
     """The paper's label and condition losses, and its supervision of the entailment module."""
 
-    def __init__(self, model: ContextReasoner) -> None:
+    def __init__(self, model: ContextReasoner, schedule: Schedule) -> None:
         super().__init__()
         self.model = model
+        self.frozen = not (model.config.adapted_layers and "entailment" in schedule.train)
 
     def forward(self, lessons: Sequence[ContextLesson]) -> dict[str, Tensor]:
-        encoded, answers, labels = self.model([lesson.context for lesson in lessons])
+        encoded, answers, labels = self.model([lesson.context for lesson in lessons], self.frozen)
         gold = [LABELS.index(label) for lesson in lessons for label in lesson.conditions]
         relations = [RELATIONS.index(x.relations[at]) for x in lessons for at, _ in x.context.conditions]
         losses = {}

@@ -65,7 +65,7 @@ def _build(config: Config) -> ContextReasoner:
 def _objective(model: ContextReasoner, schedule: Schedule) -> Objective:
     from neurosym.models.condnli.model import Objective
 
-    return Objective(model)
+    return Objective(model, schedule)
 
 
 _OPTIONS = dict.fromkeys(("conditions", "min_conditions", "templates", "pairs"), int)
