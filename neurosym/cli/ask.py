@@ -19,18 +19,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         epilog='example: neurosym ask grant.md --question "Can I get it?" --scenario "I am 70."',
     )
     options.add_rules(parser)
-    parser.add_argument(
-        "-q", "--question", type=options.words, default="", help="optional for a .rules file with one result"
-    )
-    parser.add_argument("-s", "--scenario", type=options.words, default="", help="the situation, in English")
-    parser.add_argument(
-        "--fact",
-        type=_fact,
-        action="append",
-        default=[],
-        metavar="ID=VALUE",
-        help="something known for certain, such as resident=yes or age=70; may be repeated",
-    )
+    add_case(parser)
     parser.add_argument(
         "--history",
         type=options.words,
@@ -40,7 +29,6 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         metavar=("QUESTION", "ANSWER"),
         help="a follow-up question and its answer; may be repeated",
     )
-    parser.add_argument("--result", type=options.words, metavar="ID", help="the result to ask about")
     options.add_assumptions(parser)
     options.add_model(parser)
     options.add_span_model(parser)
@@ -58,6 +46,23 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     return parser
 
 
+def add_case(parser: argparse.ArgumentParser) -> None:
+    """The arguments that `chat` takes too."""
+    parser.add_argument(
+        "-q", "--question", type=options.words, default="", help="optional for a .rules file with one result"
+    )
+    parser.add_argument("-s", "--scenario", type=options.words, default="", help="the situation, in English")
+    parser.add_argument(
+        "--fact",
+        type=_fact,
+        action="append",
+        default=[],
+        metavar="ID=VALUE",
+        help="something known for certain, such as resident=yes or age=70; may be repeated",
+    )
+    parser.add_argument("--result", type=options.words, metavar="ID", help="the result to ask about")
+
+
 def run(arguments: argparse.Namespace) -> int:
     from neurosym.cli.outputs import check_output, model_files, with_documents, write_whole
     from neurosym.core.case import Case, Turn
@@ -68,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.question,
         arguments.scenario,
         tuple(Turn(*turn) for turn in arguments.history),
-        _facts(arguments.fact),
+        facts_of(arguments.fact),
         arguments.result,
         arguments.as_of,
         arguments.assume_no_exclusions,
@@ -108,7 +113,7 @@ def _fact(argument: str) -> tuple[str, str]:
     return name, value
 
 
-def _facts(pairs: list[tuple[str, str]]) -> dict[str, Any]:
+def facts_of(pairs: list[tuple[str, str]]) -> dict[str, Any]:
     """A name with several values keeps them all, since they may clash."""
     values: dict[str, tuple[str, ...]] = {}
     for name, value in dict.fromkeys(pairs):

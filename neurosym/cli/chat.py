@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neurosym.cli import options
-from neurosym.cli.ask import _fact, _facts
+from neurosym.cli.ask import add_case, facts_of
 from neurosym.cli.outputs import check_output
 from neurosym.core.errors import InputError
 
@@ -30,19 +30,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     parser.add_argument(
         "rules", type=options.path, nargs="?", metavar="RULES", help="a document or a .rules file"
     )
-    parser.add_argument(
-        "-q", "--question", type=options.words, default="", help="optional for a .rules file with one result"
-    )
-    parser.add_argument("-s", "--scenario", type=options.words, default="", help="the situation, in English")
-    parser.add_argument(
-        "--fact",
-        type=_fact,
-        action="append",
-        default=[],
-        metavar="ID=VALUE",
-        help="something known for certain, such as resident=yes or age=70; may be repeated",
-    )
-    parser.add_argument("--result", type=options.words, metavar="ID", help="the result to ask about")
+    add_case(parser)
     options.add_assumptions(parser)
     options.add_model(parser)
     options.add_span_model(parser)
@@ -95,7 +83,7 @@ def _begin(arguments: argparse.Namespace) -> Conversation:
         arguments.rules,
         arguments.question,
         arguments.scenario,
-        facts=_facts(arguments.fact),
+        facts=facts_of(arguments.fact),
         result=arguments.result,
         as_of=arguments.as_of,
         assume_no_exclusions=arguments.assume_no_exclusions,
@@ -112,7 +100,7 @@ def _resume(arguments: argparse.Namespace, path: Path) -> Conversation:
     pairs = {
         "--question": (arguments.question.strip(), case.question),
         "--scenario": (arguments.scenario.strip(), case.scenario),
-        "--fact": (_facts(arguments.fact), case.facts),
+        "--fact": (facts_of(arguments.fact), case.facts),
         "--result": (arguments.result, case.result),
         "--as-of": (arguments.as_of, case.as_of),
         "--assume-no-exclusions": (arguments.assume_no_exclusions, case.assume_no_exclusions),
