@@ -49,7 +49,11 @@ def starts_with_verb(words: Words) -> bool:
 
 def _is_finite(words: Words, i: int) -> bool:
     low = words[i].low
-    before = next((word.low for word in reversed(words[max(0, i - 4) : i]) if not is_adverb(word.low)), "")
+    earlier = reversed(words[max(0, i - 4) : i])
+    before = next((word.low for word in earlier if not is_adverb(word.low) or word.fixed), "")
+    if i and words[i - 1].fixed and low_at(words, i - 2) == "or" and low not in lx.AUXILIARIES:
+        # The limit in "aged 55 or over becomes" is whole.
+        return lemma(low) in lx.RESULT_VERBS and bool(verb_forms(low) & {"VB", "VBZ"})
     following = low_at(words, i + 1)
     if low in lx.AUXILIARIES:
         month = low == "may" and (is_number(following) or before in lx.PREPOSITIONS)
@@ -64,7 +68,7 @@ def _is_finite(words: Words, i: int) -> bool:
     if "VBZ" in forms:
         return not is_plural(before) and (
             classes(low) == {"VERB"}
-            or is_person(before)
+            or (is_person(before) and (i > 1 or following not in {"", ":"}))
             or (
                 lemma(low) in lx.RESULT_VERBS
                 and i <= 3
@@ -96,8 +100,10 @@ def find_verb(words: Words) -> int | None:
         elif _is_finite(words, i) or (pending and _continues_relative(words, i)):
             if pending:
                 pending -= 1
-            elif i and words[i - 1].low in lx.CONJUNCTIONS.keys() | (
-                {","} if _in_series(words, i) else set()
+            elif (
+                i
+                and not words[i - 1].fixed
+                and words[i - 1].low in lx.CONJUNCTIONS.keys() | ({","} if _in_series(words, i) else set())
             ):
                 if found:
                     break
@@ -112,6 +118,11 @@ def find_verb(words: Words) -> int | None:
         i += 1
     if len(found) > 1 and words[found[1]].low in lx.AUXILIARIES:
         return found[1]
+    if found and "VBN" in verb_forms(low := words[found[0]].low) and low not in lx.AUXILIARIES:
+        # In "a home used for work attracts relief" too.
+        noun = words[0].low not in lx.PRONOUNS | lx.POSSESSIVES and "VB" not in verb_forms(low)
+        if noun and (hidden := _hidden_verb(words)) and words[hidden - 1].low not in lx.CONJUNCTIONS:
+            return max(hidden, found[0])
     return found[0] if found else _hidden_verb(words)
 
 
@@ -183,7 +194,9 @@ def verb_group_end(words: Words, verb: int) -> int:
 
 def is_clause(words: Words) -> bool:
     """Whether these words have both a subject and a finite verb."""
-    if not words or (starts_with_verb(words) and not any(word.low in lx.AUXILIARIES for word in words[1:3])):
+    if not words or words[0].low in lx.MODALS - {"may", "will"}:
+        return False
+    if starts_with_verb(words) and not any(word.low in lx.AUXILIARIES for word in words[1:3]):
         return False
     return words[0].low in lx.PRONOUNS - {"someone", "anyone"} or skip_adverbs(words, 0) < (
         find_verb(words) or 0

@@ -43,7 +43,15 @@ NUMBERS = {
     "ten": 10, "eleven": 11, "twelve": 12,
 }  # fmt: skip
 COMPARATIVES = _words("over under above below at aged less more fewer older younger between up no exactly")
-BOUNDS = _words("above over more older higher later below less lower younger earlier equivalent")
+# Two words that are one thing.
+PAIRS = _phrases(
+    """his her|he she|him her|wear tear|terms conditions|health safety|bed breakfast|room board|willing able
+    |able willing|read write|signed dated|name address"""
+)
+BOUNDS = _words(
+    """above over more older better worse longer shorter greater higher later below less lower younger
+    earlier equivalent"""
+)
 ABBREVIATIONS = _words("no. nos. para. sec. art. reg. approx. incl. etc. vs. dept. max. min. hrs. yrs. cf.")
 
 # Verbs that are read as verbs even though they are nouns too.
@@ -61,7 +69,7 @@ COMMON_VERBS = _words(
 )
 # Where a long subject hides the verb, it is likely to be one of these.
 RESULT_VERBS = _words(
-    "qualify receive get pay keep earn go cover travel eat fly need require count attract incur"
+    "qualify receive get pay keep earn go cover travel eat fly need require count attract incur become remain"
 )
 STATIVE_VERBS = _words(
     """be have hold live reside earn own meet satisfy work study receive get exceed possess come last weigh
@@ -83,7 +91,7 @@ WEAK_IF = _phrases(
 UNLESS = _phrases(
     """unless|except if|except where|except when|except that|except for|except|but not if
     |but not when|but not where|save where|with the exception of|excluding|apart from
-    |but not for|though not if"""
+    |but not for|though not if|except in the case of"""
 )
 # After these, "if" means "whether" or sets no condition.
 NOT_BEFORE_IF = _words("even as out check see ask know decide determine wonder matter confirm sure learn")
@@ -101,14 +109,14 @@ IDLE = _phrases(
 OPENERS = _phrases(
     """however|also|in addition|additionally|alternatively|but|and|or|note|please note
     |note that|please note that|important|finally|furthermore|moreover|in general|generally
-    |usually|normally|otherwise|even so|failing that|that said|for these purposes|yes
-    |unfortunately|sadly|plus|nevertheless|remember|exception|exceptions|in most cases
-    |in all cases|as a rule"""
+    |usually|normally|otherwise|even so|failing that|that said|for these purposes|yes|sorry
+    |keep in mind that|bear in mind that|unfortunately|sadly|plus|nevertheless|remember|exception
+    |exceptions|in most cases|in all cases|as a rule"""
 )
 # These open a phrase that runs to the next comma and sets no condition.
 PREAMBLES = _words(
     """despite notwithstanding subject under regardless according even although because since in at on with
-    as for"""
+    as for after upon following"""
 )
 MUST = _phrases(
     """must|shall|should|need to|needs to|have to|has to|are required to|is required to
@@ -134,8 +142,8 @@ CRITERIA_NOUNS = _words(
 MEETING_VERBS = _words("meet satisfy fulfil fulfill apply pass comply true hold")
 CITING_VERBS = _words("see refer consult")
 CITED_THINGS = _words(
-    """protocol-defined protocol-specified article protocol schedule annex appendix section paragraph
-    regulation clause table guidance part chapter rule"""
+    """protocol-defined protocol-specified article protocol schedule annex appendix section subsection
+    paragraph regulation clause table guidance part chapter rule"""
 )
 REFERRING = (
     CITED_THINGS
@@ -160,7 +168,10 @@ PEOPLE = ADDRESSEES | _words(
     national immigrant refugee visitor retiree widow widower survivor mother father freelancer intern
     pupil learner traveller trader smoker minor angler hirer donor artist athlete cyclist motorist rider
     seller shopper subscriber leaseholder occupier renter jobseeker adopter guardian researcher scholar
-    player doctor leaver consultant temp professional producer provider"""
+    player doctor leaver consultant temp professional producer provider prisoner fisherman landowner
+    rancher homebuyer lender inmate alien youth teenager toddler baby reservist cadet soldier operator
+    practitioner pilot faculty associate executive supervisor proprietor nonprofit beneficiary
+    caretaker sibling entrant author inventor lodger lessee licensee"""
 )
 # These name no single person.
 BODIES = _words("company employer business landlord family household subject those people staff")
@@ -179,7 +190,8 @@ GRANTING = _words(
     """invite allocate eligible eligibility qualify entitle entitled entitlement get receive claim
     ineligible exempt cover covered award grant approve accept admit enrol enroll recruit included
     exclude join participate available open payable offer allow permit reimburse refund benefit
-    disqualify bar liable due issue charge give lend free compensate"""
+    disqualify bar liable due issue charge give lend free compensate confer attract accrue fund restrict
+    reserve"""
 )
 # These say no without a "not".
 DENYING = _words(
@@ -198,8 +210,44 @@ GENERAL = (
         following follow case general key main basic other more still also please possible way person
         want like know tell tick successful succeed decision valid provide charge owe stand chance ok
         okay good suitable summary overview introduction population section article extract register
-        enrolment enrollment screen entry out up down about do anything something type kind"""
+        enrolment enrollment screen entry out up down about do anything something type kind access
+        purpose scope procedure definition basics detail note term limit limitation faq question
+        frequently ask important additional sorry yours"""
     )
+)
+# What can be granted or owed. A phrase that ends in one of these names a result.
+CHARGES = _words("fee charge tax levy toll duty fine penalty surcharge vat")
+BENEFITS = CHARGES | _words(
+    """allowance benefit bonus bursary card care certificate citizenship compensation concession cover
+    coverage credit discount entitlement exemption extension fund funding grant holiday insurance leave
+    licence license loan meal membership mortgage pass pay payment pension permit premium rebate reduction
+    refund reimbursement relief replacement sabbatical scholarship stipend subsidy supplement tariff
+    transport upgrade visa voucher waiver withdrawal assistance award claim scheme program programme rate
+    status aid support"""
+)
+# "We do not" before one of these excludes what follows.
+COVERING = _words(
+    """cover insure pay reimburse refund fund lend accept apply available payable valid use offer claim
+    charge"""
+)
+# What one can be asked to have or to get.
+PROOFS = _words("approval consent permission receipt check assessment test proof evidence referral agreement")
+PERMITS = _words("permit licence license certificate permission visa document authorisation authorization")
+# Every claim is one of these.
+CLAIMS = _words("claim loss damage cost expense application request liability")
+PERIODS = _words("year month week day hour")
+# These lift a duty.
+RELEASING = _words("exempt exemption waive waiver excuse")
+# A heading of only these words is one side of a result's conditions, and no result of its own.
+ASPECTS = _words(
+    """age residence residency income saving capital nationality immigration status property employment
+    work credit history health medical vehicle course education academic financial finance experience
+    location home household service affordability character identity personal circumstance minimum"""
+)
+# "We will tell you if ..." says what happens, and decides nothing.
+TELLING = _words(
+    """tell notify contact see review send write explain inform show sorry recommend suggest
+    happy glad try aim discuss"""
 )
 # A head with one of these lists what it applies to.
 LISTING = _words("eligible qualify entitle cover exempt open available for to payable on like example need")
@@ -213,12 +261,17 @@ PROCEDURE_HEADINGS = _words(
     """how contact complaint complain appeal privacy data information about after next step process
     procedure submit request document documentation resource question faq touch talk visit background
     objective design purpose history feedback responsibility obligation report change renew renewal
-    administration applying using paying claiming handling"""
+    administration applying using paying claiming handling during example story news related feedback
+    tip prepare bring happen expect arrive collect contacting packaging timeline"""
 )
 # "If you are unhappy, please write to us" is advice, not a rule.
 ADVISING = _words(
     """please contact call email write ask visit phone ring talk speak read see find learn check download
     click delete let look go fill"""
+)
+STEPS = ADVISING - {"speak", "read"} | _words(
+    """choose apply get send select gather submit log sign return bring print upload attach post what
+    how when can"""
 )
 DEFINING = _phrases(
     """means|mean|is defined as|are defined as|refers to|refer to|include|includes|is someone

@@ -27,7 +27,7 @@ _IDIOMS = frozenset({"more", "less", "later", "fewer", "only", "matter", "cost",
 
 
 def _words(text: str) -> list[str]:
-    text = re.sub(r"n['’]t\b", " not", text.lower().replace("cannot", "can not"))
+    text = re.sub(r"n['’]t\b", " not", text.lower().replace("cannot", "can not").replace("no-", "no_"))
     return [{"ca": "can", "wo": "will"}.get(word, word) for word in re.findall(r"\w+|\(| - ", text)]
 
 
@@ -92,12 +92,13 @@ def simple_question(statement: str) -> str:
     'Are your savings low?'
     """
     words = statement.rstrip(".?;, ").split()
+    if [word.lower() for word in words[:2]] == ["you", "must"] and words[2:] and words[2] != "not":
+        words = ["you", {"be": "are"}.get(words[2], words[2]), *words[3:]]
     lows = [word.lower() for word in words]
     subject = lows[:1] if lows[:1] and lows[0] in lx.PRONOUNS | lx.DETERMINERS else words[:1]
     verb = next((i for i, low in enumerate(lows[:5]) if low in lx.AUXILIARIES - {"must", "should"}), 0)
-    perfect = lows[verb + 1 : verb + 2] != [] and lows[verb + 1].endswith(
-        ("ed", "en", "had", "paid", "made", "lost", "held")
-    )
+    after = next((low for low in lows[verb + 1 :] if low not in lx.ADVERBS), "")
+    perfect = after.endswith(("ed", "en", "had", "paid", "made", "lost", "held"))
     if (
         verb
         and (lows[0] != "you" or verb == 1)

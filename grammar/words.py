@@ -68,6 +68,10 @@ def _tokenizer() -> Tokenizer:
 
 
 def tokenize(text: str) -> Words:
+    return list(_short_tokens(text) if len(text) < 500 else _tokens(text))
+
+
+def _tokens(text: str) -> Words:
     plain = " ".join(
         "x" * len(run) if len(run) > _LONGEST_WORD else run for run in text.translate(_SAME_LENGTH).split(" ")
     )
@@ -86,6 +90,10 @@ def tokenize(text: str) -> Words:
             low = "-"
         words.append(Word(text[token.idx : end], low, token.idx, end))
     return words
+
+
+# Heads and conditions are looked at many times over.
+_short_tokens = lru_cache(maxsize=5_000)(_tokens)
 
 
 def split_sentences(words: Words) -> list[Words]:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import find_verb
 from neurosym.grammar.quantities import protected_spans
-from neurosym.grammar.words import Words, low_at, phrase_at
+from neurosym.grammar.words import Words, is_number, low_at, phrase_at
 
 _ENUMERATORS = frozenset({*"abcdefgh123456789", "i", "ii", "iii", "iv", "v", "vi"})
 
@@ -38,6 +39,18 @@ def protect(words: Words, text: str) -> Words:
             paired_until = next((j for j in range(i + 2, min(len(words), i + 12)) if words[j].low == "-"), -1)
             if paired_until < 0 and lows[1:2] and lows[1] in lx.CONJUNCTIONS:
                 word = replace(word, low=",")
+        if lows[:2] == ["provided", ","] and lows[2:] == ["however"]:
+            # The lawyer's "provided, however, that" starts a sentence of its own.
+            result += [replace(word, low=";"), words[i + 2]]
+            i += 3 + sum(later.low in {",", "that"} for later in words[i + 3 : i + 5])
+            continue
+        if word.low == ":" and before in lx.MODALS and words[i + 1 :]:
+            i += 1
+            continue
+        if word.low == "nor" and result and any(earlier.low in {"not", "never"} for earlier in result):
+            word = replace(word, low="or")
+        if word.low == "if" and depth == 0 and _ends_variant(result):
+            word = replace(word, low="and")
         if word.low == "(" and depth == 0 and (phrase_at(words, i + 1, lx.UNLESS) or lows[1:2] == ["if"]):
             unbracket = lows[2:] not in (["any"], ["applicable"], ["needed"], ["required"])
             if unbracket:
@@ -54,6 +67,14 @@ def protect(words: Words, text: str) -> Words:
         depth = max(0, depth - (word.low == ")"))
         i += 1
     return result
+
+
+def _ends_variant(words: Words) -> bool:
+    """After "30 hours, or 16 hours", an "if" belongs to the second amount alone."""
+    start = next((i for i in range(len(words) - 1, 1, -1) if words[i].low == "or" and not words[i].fixed), 0)
+    variant = words[start + 1 :]
+    numbered = all(any(is_number(word.low) for word in side) for side in (words[:start], variant))
+    return numbered and len(variant) < 9 and words[start - 1].low == "," and find_verb(variant) is None
 
 
 def _opens_aside(words: Words, i: int) -> bool:

@@ -8,11 +8,13 @@ from neurosym.core.document import Document
 from neurosym.core.limits import MAX_SENTENCE_WORDS
 from neurosym.core.outline import Candidate, Cue, Joiner, Span
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import find_verb, is_clause, is_negation, verb_group_end
+from neurosym.grammar.clauses import find_verb, is_clause, is_negation
 from neurosym.grammar.prose.asides import protect
+from neurosym.grammar.prose.compounds import bracketed_variant, described_person
 from neurosym.grammar.prose.conjuncts import Conjunct, conjuncts
-from neurosym.grammar.prose.fragments import NounPhrase, complete, names_person, noun_phrases
-from neurosym.grammar.prose.lists import Entry, Quantifier, find_quantifier
+from neurosym.grammar.prose.demands import find_must
+from neurosym.grammar.prose.fragments import NounPhrase, complete, names_person, noun_phrases, split_kinds
+from neurosym.grammar.prose.lists import Entry, Quantifier, closing_link, find_quantifier
 from neurosym.grammar.prose.parser import parse
 from neurosym.grammar.prose.references import is_citation, is_pointer
 from neurosym.grammar.prose.tagging import Clause, split_sentence
@@ -20,7 +22,9 @@ from neurosym.grammar.words import (
     Words,
     borrow,
     is_person,
+    is_plural,
     lemma,
+    low_at,
     phrase_at,
     spell,
     split_sentences,
@@ -142,25 +146,23 @@ class Reader:
             return self.plain(words, "citation")
         if is_pointer(words):
             return self.plain(words, "pointer")
-        # "You are a student who works nights" is two conditions.
-        verb = find_verb(words)
-        if (
-            verb is not None
-            and (end := verb_group_end(words, verb)) < len(words)
-            and words[end - 1].low in lx.BE
-        ):
-            phrases = noun_phrases(words[end:])
-            negative = any(is_negation(word) for word in words[:end])
-            if len(phrases) == 1 and phrases[0].person and phrases[0].modifier and not negative:
-                phrase = phrases[0]
-                size = end + len(phrase.core)
-                if words[size].low in {"who", "whose", "aged", "with"} and phrase.core[0].low in {"a", "an"}:
-                    modifier = phrase.modifier
-                    if modifier[0].low == "you" and verb > 0:
-                        modifier = borrow(words[:verb]) + modifier[1:]
-                    parts = (self.plain(words[:size], "part"), self.plain(modifier, "who"))
-                    return self.plain(words, "part", "and", parts)
+        if (variant := self._variant(words)) is not None:
+            return variant
+        if sides := described_person(words):
+            parts = (self.clause(sides[0], "part"), self.clause(sides[1], "who"))
+            return self.plain(words, "part", "and", parts)
         return self.plain(words, "part")
+
+    def _variant(self, words: Words) -> Candidate | None:
+        """ "You are over 60 (55 if you are disabled)" has one limit for each case."""
+        if (found := bracketed_variant(words)) is None:
+            return None
+        usual, variant, case = found
+        ways = (
+            self.plain(usual, "part", "clauses", (self.plain(usual, "main"), self.clause(case, "unless"))),
+            self.plain(variant, "part", "clauses", (self.plain(variant, "main"), self.clause(case, "if"))),
+        )
+        return self.plain(words, "part", "or", ways)
 
     def _list(self, lead: Words, listing: Listing) -> Candidate:
         lead = trim(lead)
@@ -190,7 +192,7 @@ class Reader:
     def _item(self, entry: Entry, stem: Words) -> tuple[Candidate, str]:
         """An item's candidate, and the "and" or "or" that ends it."""
         sentences = self.sentences()
-        link = _closing_link(self.document, entry)
+        link = closing_link(self.document, entry)
         if sentences:
             last = trim(sentences[-1])
             if last and last[-1].low in lx.CONJUNCTIONS and not entry.items:
@@ -208,11 +210,14 @@ class Reader:
 
     def _item_sentence(self, words: Words, stem: Words, listing: Listing | None) -> Candidate:
         words = trim(words)
+        words = words[:-1] if len(words) > 1 and words[-1].low == "only" else words
         size = phrase_at(words, 0, lx.IF | (lx.WEAK_IF - {("after",), ("providing",)}))
         if size and not split_sentence(words).main:
             words = words[size:]
         sentence = split_sentence(words, inside=True)
         conditions = [clause for clause in sentence.clauses if clause.tag != "PURPOSE"]
+        if not conditions and listing is None and (bound := self._bound_to_some(words)) is not None:
+            return bound
         if not conditions or not sentence.main:
             return self.fragment(sentence.main if not sentence.clauses else words, stem, "item", listing)
         main_is_last = sentence.main[-1].end >= max(
@@ -221,6 +226,22 @@ class Reader:
         main = self.fragment(sentence.main, stem, "main", listing if main_is_last else None)
         parts = (main, *self.dependent(conditions, None if main_is_last else listing))
         return self.plain(complete(words, stem), "item", "clauses", parts)
+
+    def _bound_to_some(self, words: Words) -> Candidate | None:
+        """The item "Women who can conceive must use contraception" asks nothing of others."""
+        must = find_must(words)
+        if not must or not names_person(words[:must]) or words[0].low in lx.POSSESSIVES | {"the"}:
+            return None
+        phrase = noun_phrases(words[:must])[0]
+        if not phrase.modifier and not (
+            phrase.restricts and is_plural(words[must - 1].low) | is_plural(words[0].low)
+        ):
+            return None
+        parts = (
+            self.clause(borrow("you") + words[must:], "main"),
+            replace(self.nouns(words[:must]), cue="if"),
+        )
+        return self.plain(words, "item", "clauses", parts)
 
     def fragment(self, words: Words, stem: Words, cue: Cue, listing: Listing | None) -> Candidate:
         if listing is not None and (find_quantifier(words) or not words) and not is_clause(words):
@@ -234,6 +255,9 @@ class Reader:
         )
         if generic and not is_clause(words) and names_person(words) and words[0].low not in lx.POSSESSIVES:
             return replace(self.nouns(words, listing), cue=cue)
+        things = bool(stem) and stem[0].low == "it" and stem[0].end == 0 and listing is None
+        if things and words and lemma(noun_phrases(words)[0].core[-1].low, "NOUN") in lx.CLAIMS:
+            return self.kinds(words, spell(stem), cue)
         return self.clause(complete(words, stem), cue, listing)
 
     def dependent(self, clauses: list[Clause], listing: Listing | None) -> list[Candidate]:
@@ -273,8 +297,53 @@ class Reader:
         parts = tuple(self._noun(p, listing if p is phrases[-1] else None) for p in phrases)
         if len(parts) == 1:
             return parts[0]
+        last = phrases[-1]
+        shared = last.modifier and last.restricts and last.core[0].low not in lx.DETERMINERS
+        if shared and not any(phrase.modifier for phrase in phrases[:-1]):
+            # In "tenants and owners who are over 60", both are over 60.
+            kinds = tuple(self.plain(phrase.being, "part") for phrase in phrases)
+            either = self.plain(
+                borrow("you are") + words[: words.index(last.core[-1]) + 1], "noun", "or", kinds
+            )
+            return self.plain(borrow("you are") + words, "who", "and", (either, parts[-1].parts[1]))
         return self.plain(
             borrow("you are") + words, "noun", "or", tuple(replace(p, cue="part") for p in parts)
+        )
+
+    def kinds(self, words: Words, being: str, cue: Cue) -> Candidate:
+        """ "Boats and caravans", of which being either will do."""
+        parts = tuple(self._kind(kind, being) for kind in split_kinds(words))
+        if len(parts) == 1:
+            return replace(parts[0], cue=cue)
+        return self.plain(borrow(being) + words, cue, "or", parts)
+
+    def _kind(self, words: Words, being: str) -> Candidate:
+        phrase = noun_phrases(words)[0]
+        if phrase.person:
+            return replace(self.nouns(words), cue="part")
+        # "Claims" in "claims made after 90 days" says nothing, and nor does "any claim for".
+        core = [
+            lemma(word.low, "NOUN") for word in phrase.core if word.low not in lx.DETERMINERS | {"or", "and"}
+        ]
+        rest = words[len(phrase.core) :]
+        if low_at(rest, 0) in {"from", "by"} and names_person(rest[1:]) and set(core) <= lx.CLAIMS:
+            return replace(self.nouns(rest[1:]), cue="part")
+        if phrase.modifier and core and set(core) <= lx.CLAIMS:
+            return self.clause(phrase.modifier, "part")
+        return self.plain(borrow(being) + words, "part")
+
+    def series(self, words: Words) -> Candidate:
+        """A list within one line: "18 or over, resident, no earlier claim"."""
+        items: list[Words] = [[]]
+        for word in words:
+            if word.low in {",", ";"} and not word.fixed:
+                items.append([])
+            else:
+                items[-1].append(word)
+        if len(items) == 1 or is_clause(words) or not all(items) or items[-1][0].low in lx.CONJUNCTIONS:
+            return self.fragment(words, [], "item", None)
+        return self.plain(
+            words, "part", "open", tuple(self.fragment(item, [], "item", None) for item in items)
         )
 
     def _noun(self, phrase: NounPhrase, listing: Listing | None) -> Candidate:
@@ -334,13 +403,6 @@ def _without_label(words: Words) -> Words:
         if is_clause(rest) and (words[colon].low == ":" or rest[0].low in {"you", "your"}):
             return words[colon + 1 :]
     return words
-
-
-def _closing_link(document: Document, entry: Entry) -> str:
-    while entry.items and not entry.conjunction:
-        entry = entry.items[-1]
-    last = document.blocks[entry.block].text.lower().rstrip(" .,;:").rpartition(" ")[2]
-    return entry.conjunction or lx.CONJUNCTIONS.get(last.rpartition(";")[2], "")
 
 
 def _runs(parts: tuple[Candidate, ...], links: list[str]) -> tuple[Candidate, ...]:

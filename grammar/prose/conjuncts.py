@@ -1,6 +1,7 @@
 """Decides which conjunctions join conditions, and gives each side the words that it leaves out."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from neurosym.grammar import lexicon as lx
@@ -12,8 +13,10 @@ from neurosym.grammar.clauses import (
     starts_with_verb,
     verb_group_end,
 )
+from neurosym.grammar.prose.compounds import described_person
 from neurosym.grammar.prose.ellipsis import phrase_prefix, predicate_prefix
-from neurosym.grammar.words import Word, Words, borrow, is_number, trim, verb_forms
+from neurosym.grammar.prose.fragments import noun_phrases
+from neurosym.grammar.words import Words, borrow, is_number, is_person, is_plural, trim, verb_forms
 
 Kind = Literal["CLAUSE", "VERB", "PHRASE"]
 
@@ -59,7 +62,9 @@ def conjuncts(words: Words) -> list[Conjunct]:
         elif either and conjunct.tag.startswith("OR") and piece.mark != ";" and not closed:
             found.append(replace(conjunct, tag="OR_PHRASE"))
         else:
-            found.append(conjunct)
+            # "A and B, or C and D": a comma that ends no series sets off all that is on either side.
+            wide = piece.mark == "," and piece.conjunction and (n == 1 or bool(pieces[n - 1].conjunction))
+            found.append(replace(conjunct, tag=conjunct.tag.replace("PHRASE", "COMMA")) if wide else conjunct)
             either = False
     return found
 
@@ -86,15 +91,14 @@ def _cut(words: Words) -> list[_Piece]:
 
 def _shared_predicate(pieces: list[_Piece]) -> list[Conjunct]:
     """ "You or your partner get X" is two conditions."""
-    if len(pieces) != 2 or [word.low for word in pieces[0].words] != ["you"] or not pieces[1].conjunction:
+    if len(pieces) != 2 or [word.low for word in pieces[0].words] != ["you"] or pieces[1].conjunction != "or":
         return []
     second = pieces[1].words
     verb = 2 if len(second) > 3 and is_likely_verb(second[2].low) else find_verb(second)
     if not verb or second[0].low != "your":
         return []
-    tag = f"{pieces[1].conjunction.upper()}_CLAUSE"
     negative = any(is_negation(word) for word in second[verb:])
-    return [Conjunct("", borrow("you") + second[verb:]), Conjunct(tag, second, loose=negative)]
+    return [Conjunct("", borrow("you") + second[verb:]), Conjunct("OR_CLAUSE", second, loose=negative)]
 
 
 def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece | None) -> Conjunct | None:
@@ -104,7 +108,7 @@ def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece |
     if not right:
         # A list follows: "if you are 18 and:".
         return Conjunct(f"{conjunction.upper()}_COMMA", []) if piece.conjunction else None
-    if verb is None or _is_one_expression(left[-1], piece, right):
+    if verb is None or _is_one_expression(left, piece, right):
         return None
     first = right[0].low
     if (
@@ -122,16 +126,50 @@ def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece |
         return None
     if complete and (prefix := predicate_prefix(left, verb, right, conjunction)) is not None:
         negative = any(is_negation(word) for word in prefix[verb:])
-        return Conjunct(_tag(conjunction, "VERB", piece, closing), borrow(prefix) + right, negative)
+        tag = _tag(conjunction, "VERB", piece, closing)
+        return Conjunct(
+            tag, borrow(prefix) + right, negative, not piece.mark and _in_infinitive(left, prefix, right)
+        )
     prefix, loose = phrase_prefix(left, verb, right, conjunction)
     negative = any(is_negation(word) or (word.low in {"no", "without"} and not word.fixed) for word in prefix)
-    return Conjunct(_tag(conjunction, "PHRASE", piece, closing), borrow(prefix) + right, negative, loose)
+    tag = _tag(conjunction, "PHRASE", piece, closing)
+    return Conjunct(tag, borrow(prefix) + right, negative, loose)
 
 
-def _is_one_expression(before: Word, piece: _Piece, right: Words) -> bool:
+def _in_infinitive(left: Words, prefix: Words, right: Words) -> bool:
+    """Whether the right may go on from a "to": "money to live on and pay the fees"."""
+    own = left[len(prefix) + 1 :]
+    infinitive = any(
+        a.low == "to" and is_likely_verb(b.low) and "VB" in verb_forms(b.low) for a, b in pairwise(own)
+    )
+    return infinitive and right[0].low not in lx.AUXILIARIES | lx.BE and "VB" in verb_forms(right[0].low)
+
+
+def _is_one_expression(left: Words, piece: _Piece, right: Words) -> bool:
     """Such as "his or her", or the name in "the Health and Safety Act"."""
-    if (before.low, right[0].low) in {("his", "her"), ("he", "she"), ("him", "her")}:
+    before = left[-1]
+    if (before.low, right[0].low) in lx.PAIRS or (
+        before.low in {"at", "on"} and right[0].low in lx.PREPOSITIONS
+    ):
         return True
+    # "Citizens or residents who ..." share their "who".
+    if (
+        is_person(before.low)
+        and not piece.mark
+        and right[0].low not in lx.DETERMINERS
+        and is_plural(before.low)
+    ):
+        phrase = noun_phrases(right)[0]
+        if (
+            phrase.person
+            and phrase.modifier
+            and phrase.restricts
+            and described_person(left + piece.gap + right)
+        ):
+            return True
+    marks = [word.low for word in left if word.low in {"between", "and"} and not word.fixed]
+    if piece.conjunction == "and" and marks[-1:] == ["between"] and not is_clause(right):
+        return before.low not in {"you", "them", "us"}
     # "Level 7 or above", and "you are in or have left care", whose left side waits for the right's end.
     if piece.conjunction == "or" and (
         (right[0].low in lx.BOUNDS and not _opens_amount(right))
@@ -168,7 +206,8 @@ def _tag(conjunction: str, kind: Kind, piece: _Piece, closing: _Piece | None) ->
 
 
 def _is_clause(right: Words, later: list[_Piece], conjunction: str) -> bool:
-    right = right[right[0].low == "either" :]
+    dash = next((i for i, word in enumerate(right) if word.low == "-" and word.fixed), len(right))
+    right = right[right[0].low == "either" : dash]
     if not right or right[0].low in lx.RELATIVES or right[0].low in lx.PREPOSITIONS - {"at"}:
         return False
     inflected = any(verb_forms(word.low) & {"VBZ", "VBD"} for word in right[2:-1])

@@ -10,7 +10,7 @@ from neurosym.grammar.clauses import (
     starts_with_verb,
     verb_group_end,
 )
-from neurosym.grammar.words import Words, classes, is_number, lemma, low_at, verb_forms
+from neurosym.grammar.words import Words, classes, is_number, lemma, low_at, phrase_at, verb_forms
 
 _TAILS = lx.PREPOSITIONS | lx.RELATIVES
 _CORRELATIVES = frozenset({"either", "both"})
@@ -24,6 +24,13 @@ def predicate_prefix(left: Words, verb: int, right: Words, conjunction: str) -> 
     low, following = right[first].low, low_at(right, first + 1)
     verb = _partner(left, verb, low, conjunction)
     end = verb_group_end(left, verb)
+    demand = next(((i, size) for i in range(verb, end) if (size := phrase_at(left, i, lx.MUST)) > 1), None)
+    if demand and "VB" in verb_forms(low) and low not in lx.MODALS and sum(demand) < len(left):
+        # "Has to" is shared as "must" is.
+        joins = low not in lx.BE | lx.HAVE and _joins_words(
+            left, verb_group_end(left, sum(demand)), low, following
+        )
+        return None if joins else [word for word in left[: sum(demand)] if word.low not in _CORRELATIVES]
     if low not in lx.AUXILIARIES | lx.BE and _joins_words(left, end, low, following):
         return None
     forms = verb_forms(low)
@@ -68,6 +75,15 @@ def _joins_words(left: Words, end: int, low: str, following: str) -> bool:
     """ "Own or rent a home" shares its object, and "a loan or claim" joins nouns."""
     if end == len(left) and following and (following in lx.DETERMINERS or not left[-1].low.endswith("ed")):
         return True
+    if all(word.low == "," or "VB" in verb_forms(word.low) for word in left[end - 1 :]) and (
+        "," in {word.low for word in left[end:]}
+        or (end == len(left) and not following and "VB" in verb_forms(low) and left[end - 2].low in lx.MODALS)
+    ):
+        return True
+    if low.endswith("ing") and not following and "NOUN" in classes(low):
+        return any(word.low in lx.PREPOSITIONS for word in left[end:]) and not verb_forms(
+            left[end - 1].low
+        ) & {"VBG"}
     if "NOUN" not in classes(low) or low.endswith("ing"):
         return False
     if not is_likely_verb(low):
@@ -147,7 +163,7 @@ def _phrase_start(left: Words, verb: int, right: Words, conjunction: str) -> tup
         return own, shared_tail and first not in lx.PREPOSITIONS
     if after_be and first in lx.COMPARATIVES | lx.PREPOSITIONS | {"not"} and last({first}) is None:
         return after_be, False
-    if first in lx.PREPOSITIONS:
+    if first in lx.PREPOSITIONS and not (right[0].fixed and low_at(right, 1) in {"least", "most"}):
         return last({first}) or last(lx.PREPOSITIONS) or end, last({first}) is None
     if _opens_noun(first):
         if _opens_noun(low_at(left, end)):
@@ -161,8 +177,10 @@ def _phrase_start(left: Words, verb: int, right: Words, conjunction: str) -> tup
         short = len(left) - end <= 1 or any(word.fixed for word in left[end:])
         plain = short or (len(right) == 1 and "NOUN" not in classes(first))
         return after_be, alternative and (shared_tail or not plain)
+    if own >= end and right[0].text[0].isupper() and left[-1].text[0].isupper() and alternative:
+        return own, False
     start = max(end, (last(lx.PREPOSITIONS | lx.DETERMINERS | {"'s"}) or 0) + 1)
-    names = right[0].text[0].isupper() and left[-1].text[0].isupper()
+    names = any(word.text[0].isupper() for word in right[:3]) and left[-1].text[0].isupper()
     return start, not (alternative and not tail and (names or len(left) - start == len(right)))
 
 

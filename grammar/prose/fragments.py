@@ -12,6 +12,7 @@ from neurosym.grammar.words import (
     is_person,
     is_plural,
     lemma,
+    low_at,
     phrase_at,
     trim,
     verb_forms,
@@ -30,6 +31,9 @@ _NOT_MODIFIERS = lx.DETERMINERS | {
     "following",
     "potential",
     "prospective",
+    "else",
+    "nobody",
+    "anybody",
 }
 
 
@@ -49,6 +53,8 @@ def complete(item: Words, stem: Words) -> Words:
         return item
     if bare_stem and (starts_with_verb(item) or verb_forms(first)):
         return borrow(stem) + item
+    if stem and stem[0].low == "it" and stem[0].end == 0 and (is_clause(item) or first in lx.BE):
+        return complete(item, [])
     if stem and not bare_stem:
         finite = first in lx.AUXILIARIES and not any(word.low in lx.MODALS | lx.DO | {"to"} for word in stem)
         return borrow(stem[:verb] if finite or first in lx.MODALS else stem) + item
@@ -74,6 +80,7 @@ def _supplied(item: Words, first: str) -> str:
         and following[0].low not in lx.DETERMINERS | lx.PREPOSITIONS | lx.CONJUNCTIONS.keys()
         and lemma(first) not in lx.COMMON_VERBS
     )
+    modifies_noun = modifies_noun or first in {"known", "suspected"}
     if following and following[0].low in lx.DETERMINERS:
         modifies_noun = False
         if "VBD" in forms and lemma(first) not in {"offer", "give", "refuse", "award", "grant"}:
@@ -128,7 +135,9 @@ class NounPhrase:
 
 
 def names_person(words: Words) -> bool:
-    return any(is_person(word.low) for word in words[: _core_end(words)][-1:])
+    end = _core_end(words)
+    core = [word.low for word in words[:end] if word.low not in {"else", "only"}]
+    return low_at(words, end) == "who" or any(is_person(low) or low == "nobody" for low in core[-1:])
 
 
 def noun_phrases(words: Words) -> list[NounPhrase]:
@@ -142,6 +151,7 @@ def noun_phrases(words: Words) -> list[NounPhrase]:
             : next((j for j, w in enumerate(rest) if w.low == "," or w.low in lx.CONJUNCTIONS), len(rest))
         ]
         relative = any(w.low in lx.RELATIVES for w in groups[-1])
+        relative = relative and not (len(groups) > 1 and "," in (word.low, words[i - 1].low))
         fresh = (
             bool(rest)
             and not starts_with_verb(rest)
@@ -165,10 +175,17 @@ def noun_phrases(words: Words) -> list[NounPhrase]:
 def _core_end(words: Words) -> int:
     for i in range(1, len(words)):
         low, before = words[i].low, words[i - 1].low
-        if low in lx.RELATIVES or low in lx.PREPOSITIONS or low in {"aged", ",", "("} or low in lx.PRONOUNS:
+        if low in lx.CONJUNCTIONS and low_at(words, i + 1) in {"to", "for"}:
+            return i
+        if low == "aged" and not any(is_number(word.low) for word in words[i : i + 4]):
+            continue
+        if low in lx.RELATIVES | lx.PREPOSITIONS | lx.PRONOUNS or low in {"aged", ",", "(", "worth"}:
+            return i
+        limits = words[i].fixed and not words[i - 1].fixed and low in lx.COMPARATIVES | lx.BOUNDS
+        if limits and before not in lx.DETERMINERS and "NOUN" in classes(before):
             return i
         noun = is_person(before) or (
-            is_plural(before) or (i + 1 < len(words) and words[i + 1].low in lx.PREPOSITIONS)
+            is_plural(before) or low_at(words, skip_adverbs(words, i + 1)) in lx.PREPOSITIONS | lx.ARTICLES
         )
         if (
             noun
@@ -186,9 +203,12 @@ def _core_end(words: Words) -> int:
 
 def _noun_phrase(words: Words) -> NounPhrase:
     end = _core_end(words)
-    if words[end:] and words[end].low == "of":
+    # "Claims of at most $500" are those that are so much.
+    limit = {word.low for word in words[end : end + 7] if word.fixed}
+    measured = low_at(words, end) == "of" and bool(limit & (lx.BOUNDS | lx.COMPARATIVES - {"up"}))
+    if low_at(words, end) == "of" and not measured:
         end += _core_end(words[end:])
-    core, rest = words[:end], trim(words[end:])
+    core, rest = words[:end], trim(words[end + measured :])
     person = names_person(words)
     if (
         not rest
@@ -210,14 +230,17 @@ def _noun_phrase(words: Words) -> NounPhrase:
             if is_clause(rest[1:]) and rest[1].low in lx.PRONOUNS | lx.DETERMINERS
             else borrow(subject) + rest[1:]
         )
+    elif first == "having":
+        modifier = borrow(f"{subject} {'have' if person else 'has'}") + rest[1:]
     elif first in {"with", "without"}:
         modifier = borrow(f"{subject} {'have' if first == 'with' else 'do not have'}") + rest[1:]
     else:
         modifier = borrow(f"{subject} {be}") + rest
     # "People on a low income who rent" has two modifiers.
-    who = next((i for i, word in enumerate(modifier) if word.low == "who" and i > 2), None)
+    again = "who" if person else "that"
+    who = next((i for i, word in enumerate(modifier) if word.low == again and i > 2), None)
     if (
-        person
+        (person or (who and modifier[who - 1].fixed))
         and first not in lx.RELATIVES
         and who
         and not is_person(modifier[who - 1].low)
@@ -225,3 +248,22 @@ def _noun_phrase(words: Words) -> NounPhrase:
     ):
         modifier = [*modifier[:who], replace(modifier[who], low="and"), *modifier[who + 1 :]]
     return NounPhrase(core, modifier, person)
+
+
+def split_kinds(words: Words) -> list[Words]:
+    """The things in a series, up to the first whose own phrase or clause could take the rest."""
+    kinds: list[Words] = [[]]
+    for i, word in enumerate(words):
+        tailed = _core_end(kinds[-1]) < len(kinds[-1])
+        repeats = bool(kinds[-1]) and low_at(words, i + 1) == kinds[-1][0].low
+        paired = (low_at(words, i - 1), low_at(words, i + 1)) in lx.PAIRS
+        generic = len(kinds[-1]) == 1 and lemma(kinds[-1][0].low, "NOUN") in lx.CLAIMS
+        if (
+            word.low in {"and", "or", ","}
+            and not (word.fixed or paired or generic)
+            and (not tailed or repeats)
+        ):
+            kinds.append([])
+        else:
+            kinds[-1].append(word)
+    return [kind for kind in kinds if kind] or [words]

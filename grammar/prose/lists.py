@@ -9,7 +9,7 @@ from neurosym.core.document import Document
 from neurosym.core.outline import Joiner
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_negation
-from neurosym.grammar.words import Words, lemma, trim
+from neurosym.grammar.words import Words, is_plural, lemma, trim
 
 
 @dataclass
@@ -63,6 +63,14 @@ def _is_lead_in(document: Document, index: int) -> bool:
     return dangling and not block.label and any(b.label and b.depth == block.depth for b in following)
 
 
+def closing_link(document: Document, entry: Entry) -> str:
+    """The "and" or "or" that ends an item."""
+    while entry.items and not entry.conjunction:
+        entry = entry.items[-1]
+    last = document.blocks[entry.block].text.lower().rstrip(" .,;:").rpartition(" ")[2]
+    return entry.conjunction or lx.CONJUNCTIONS.get(last.rpartition(";")[2], "")
+
+
 @dataclass(frozen=True)
 class Quantifier:
     joiner: Joiner
@@ -91,7 +99,8 @@ def find_quantifier(words: Words) -> Quantifier | None:
             if low not in {")", "required", "needed"}
         ]
         if not (
-            _points_at_list(rest, counted=k is not None) or (bound and not rest and find_verb(words) is None)
+            _points_at_list(rest, k)
+            or (bound and not rest and i < 6 and find_verb(words) is None and not lx.RELATIVES & {*lows})
         ):
             continue
         start = i
@@ -126,13 +135,13 @@ def find_quantifier(words: Words) -> Quantifier | None:
     return None
 
 
-def _points_at_list(rest: list[str], counted: bool) -> bool:
+def _points_at_list(rest: list[str], count: int | None) -> bool:
     if not rest:
-        return not counted
+        return count is None
     if rest[0] == "of":
         return len(rest) == 1 or any(_is_list_word(low) for low in rest[1:5])
-    if counted:
-        return any(lemma(low, "NOUN") in lx.CRITERIA_NOUNS for low in rest[:1])
+    if count is not None:
+        return lemma(rest[0], "NOUN") in lx.CRITERIA_NOUNS and (count == 1 or is_plural(rest[0]))
     return rest[0] in {"apply", "applies"} or any(_is_list_word(low) for low in rest[:2])
 
 

@@ -1,24 +1,35 @@
 """Walks a document, offering each sentence and list as a candidate rule."""
 
+import re
 from dataclasses import replace
 
 from neurosym.core.document import Document
-from neurosym.core.outline import Outline, Provision
+from neurosym.core.outline import Candidate, Outline, Provision
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import is_clause, starts_with_verb
+from neurosym.grammar.clauses import find_verb, is_clause, starts_with_verb
 from neurosym.grammar.prose.candidates import Listing, Reader, is_open
+from neurosym.grammar.prose.fragments import names_person, noun_phrases
+from neurosym.grammar.prose.items import (
+    after_the_end,
+    is_paragraphs,
+    stands_alone,
+    states_demands,
+    things_stem,
+)
 from neurosym.grammar.prose.lists import Entry, find_quantifier, nest
+from neurosym.grammar.prose.named_lists import with_named_lists
 from neurosym.grammar.prose.provisions import Reading, independent_clauses, read_sentence
+from neurosym.grammar.prose.sections import Sections
 from neurosym.grammar.prose.tagging import split_sentence
-from neurosym.grammar.topics import grants, lemmas, names_criteria
-from neurosym.grammar.words import Words, phrase_at, spell, trim
+from neurosym.grammar.topics import benefits, grants, lemmas, likeness, names_criteria
+from neurosym.grammar.words import Words, is_plural, lemma, phrase_at, spell, tokenize, trim
 
 
 def outline(document: Document) -> Outline:
     walker = _Walker(document)
     for entry in nest(document):
         walker.read(entry)
-    return Outline(document, tuple(walker.provisions), walker.glossary)
+    return Outline(document, tuple(with_named_lists(walker.provisions)), walker.glossary)
 
 
 class _Walker:
@@ -26,7 +37,8 @@ class _Walker:
         self.document = document
         self.provisions: list[Provision] = []
         self.glossary: dict[str, str] = {}
-        self._headings: list[int] = []
+        self._sections = Sections(document)
+        self._headings = self._sections.path
         self._link = ""
         # The "Boot money." of a paragraph that starts "Boot money. Anyone who ...".
         self._run_in = ""
@@ -36,9 +48,7 @@ class _Walker:
         if block is None:
             self._read_unled(entry.items)
         elif block.kind == "heading":
-            while self._headings and self.document.blocks[self._headings[-1]].depth >= block.depth:
-                self._headings.pop()
-            self._headings.append(entry.block)
+            self._sections.enter(entry.block)
             self._read_unled(entry.items)
         elif block.kind != "row":
             self._read_paragraph(entry)
@@ -51,8 +61,15 @@ class _Walker:
         reader = Reader(self.document, entry.block)
         sentences = reader.sentences()
         lead, listing = reader.lead_in(sentences, entry.items) if entry.items and sentences else (-1, None)
-        if listing is not None and (not _leads(sentences[lead]) or self._are_rules(entry.items)):
+        if listing is not None and (not _leads(sentences[lead]) or is_paragraphs(self.document, entry.items)):
             listing = None
+        apart: list[Entry] = []
+        if listing is not None:
+            labelled = names_criteria(label := spell(sentences[lead])) and not is_clause(sentences[lead])
+            rest = entry.items[1:] if labelled else after_the_end(self.document, entry.items)
+            apart = [item for item in rest if stands_alone(self.document, item)]
+            stem = listing.stem or (things_stem(label) if labelled else None)
+            listing = Listing([item for item in entry.items if item not in apart], stem)
         run_in = (
             len(sentences) > 1
             and len(sentences[0]) <= 6
@@ -62,6 +79,7 @@ class _Walker:
         run_in = (
             run_in
             and not starts_with_verb(sentences[0][:1])
+            and sentences[0][0].low not in lx.ADVISING
             and not phrase_at(sentences[0], 0, lx.OPENERS)
             and lead != 0
         )
@@ -69,6 +87,8 @@ class _Walker:
         for n, words in enumerate(sentences):
             if run_in and n == 0:
                 continue
+            if words[-1].low == "?" and n != lead and names_criteria(spell(words)) and not self._run_in:
+                self._run_in = spell(words)
             if (words[-1].low == "?" and n != lead) or (listing is not None and listing.stem and n > lead):
                 continue
             pieces = independent_clauses(words)
@@ -80,83 +100,101 @@ class _Walker:
         self._run_in = ""
         if listing is None:
             self._read_unled(entry.items)
+        for item in apart:
+            self._read_paragraph(item)
         for block in entry.remarks:
             self._read_paragraph(Entry(block))
 
     def _read_unled(self, items: list[Entry]) -> None:
-        """A list with no lead-in belongs to its heading, unless its items are rules themselves."""
-        if not items:
-            return
-        if self._are_rules(items):
-            for item in items:
-                self._read_paragraph(item)
-            return
+        """A list with no lead-in belongs to its heading, except for items that are rules themselves."""
+        rules = [item for item in items if stands_alone(self.document, item)]
+        if rules and is_paragraphs(self.document, items):
+            rules = items
+        listed = [item for item in items if item not in rules]
+        if listed and not self._read_headed(listed):
+            rules = items
+        for item in rules:
+            self._read_paragraph(item)
+
+    def _read_headed(self, items: list[Entry]) -> bool:
+        """Offer a list as what its heading announces, and say whether that is all that the items can be."""
         if not self._headings:
             reader = Reader(self.document, items[0].block)
             listed = reader.clause([], "must", Listing(items))
             self._add(Reading("criteria", "", replace(listed, cue="body", joiner="clauses", parts=(listed,))))
-            return
-        reader = Reader(self.document, self._headings[-1])
-        words = [word for sentence in reader.sentences() for word in sentence]
-        sentence = split_sentence(words)
-        leads = any(len(clause.words) < 3 for clause in sentence.clauses) or any(
+            return True
+        reader, words = self._heading()
+        said = lemmas(reader.block.text)
+        leads = any(len(clause.words) < 3 for clause in split_sentence(words).clauses) or any(
             phrase_at(words, i, lx.MUST) for i in range(max(0, len(words) - 3), len(words))
         )
-        if (leads or find_quantifier(words)) and not lemmas(reader.block.text) & lx.QUESTION_WORDS:
+        if (leads or find_quantifier(words)) and not said & lx.QUESTION_WORDS:
             self._add(read_sentence(reader, words, Listing(items)))
         else:
-            listed = reader.clause([], "must", Listing(items))
+            listed = reader.clause([], "must", Listing(items, things_stem(reader.block.text)))
             self._add(
                 Reading("criteria", reader.block.text, reader.plain(words, "body", "clauses", (listed,)))
             )
-        if not names_criteria(reader.block.text) and not leads:
-            for item in items:
-                self._read_paragraph(item)
+        return leads or names_criteria(reader.block.text) or states_demands(self.document, items)
 
-    def _are_rules(self, items: list[Entry]) -> bool:
-        """Whether the items are numbered paragraphs, such as "(2) An applicant qualifies if ..."."""
-        rules = 0
-        for item in items:
-            reader = Reader(self.document, item.block)
-            for words in reader.sentences()[:1]:
-                sentence = split_sentence(words)
-                main = " ".join(word.low for word in sentence.main)
-                decides = lemmas(main) & {"eligible", "entitle", "qualify", "ineligible", "payable"}
-                modal = lemmas(main) & {"can", "may", "will"} and (grants(main) or bool(item.items))
-                whole = bool(words) and words[0].text[0].isupper() and (item.items or not is_open(words))
-                rules += bool(whole and sentence.clauses and (decides or modal))
-        return rules > 0 and rules * (6 if self.document.blocks[items[0].block].label else 3) >= len(items)
+    def _heading(self) -> tuple[Reader, Words]:
+        reader = Reader(self.document, self._headings[-1])
+        return reader, [word for sentence in reader.sentences() for word in sentence]
+
+    def _heading_condition(self) -> Candidate | None:
+        """A heading such as "If you are a student" or "Part-time staff" says whom its rules are for."""
+        reader, words = self._heading()
+        lows = [word.low for word in words]
+        if "?" in lows or not words:
+            return None
+        start = next(
+            (i for i, low in enumerate(lows[:3]) if low == "if" and (i == 0 or not lows[0].isalpha())), None
+        )
+        if start is not None or (lows[0] == "you" and is_clause(words) and not grants(reader.block.text)):
+            words = trim(words[0 if start is None else start + 1 :])
+            settled = lemmas(spell(words)) & {"eligible", "qualify", "must"} or any(
+                w.low == "if" for w in words
+            )
+            return reader.clause(words, "heading") if len(words) > 2 and not settled else None
+        words = words[lows[0] == "for" :]
+        kind = len(self._headings) > 1 and names_person(words) and find_verb(words) is None
+        if kind and not benefits(reader.block.text) and not names_criteria(reader.block.text):
+            phrase = noun_phrases(words)[0]
+            if is_plural(phrase.core[-1].low) and (phrase.restricts or phrase.modifier):
+                return replace(reader.nouns(words), cue="heading")
+        return None
 
     def _add(self, reading: Reading) -> None:
         headings = tuple(self.document.blocks[index].text for index in self._headings)
         headings += (self._run_in,) if self._run_in else ()
         section = self._headings[-1] if self._headings else -1
         body = reading.body
-        if self._headings and not any(part.cue == "if" for part in body.parts):
-            # A heading such as "If you are a student" is a condition on the rules under it.
-            reader = Reader(self.document, section)
-            words = [word for sentence in reader.sentences() for word in sentence]
-            start = next(
-                (
-                    i
-                    for i, word in enumerate(words[:3])
-                    if word.low == "if" and (i == 0 or not words[0].low.isalpha())
-                ),
-                None,
-            )
-            if (
-                start is not None
-                and not {word.low for word in words} & {"?", ","}
-                and trim(words[start + 1 :])
-                and reading.form in {"duty", "purpose", "statement"}
-            ):
-                body = replace(body, parts=(reader.clause(trim(words[start + 1 :]), "heading"), *body.parts))
+        if self._headings and reading.form != "definition" and (whom := self._heading_condition()):
+            said = [part.text for part in body.parts if part.cue in {"if", "noun", "who"}]
+            if all(likeness(whom.text, text) < 0.4 for text in said):
+                body = replace(body, parts=(whom, *body.parts))
         self.provisions.append(
-            Provision(reading.form, reading.head, body, headings, section, reading.link or self._link)
+            Provision(
+                reading.form, self._cited(reading.head), body, headings, section, reading.link or self._link
+            )
         )
         self._link = ""
         if reading.gloss:
             self.glossary[reading.gloss[0].lower()] = reading.gloss[1]
+
+    def _cited(self, head: str) -> str:
+        """ "Paragraph 1(c) does not apply" is about the condition that has that label."""
+        words = tokenize(head)
+        lows = [word.low for word in words]
+        cited = next((i for i, low in enumerate(lows) if lemma(low, "NOUN") in lx.CITED_THINGS), None)
+        if cited is None or "apply" not in lows or not self.provisions:
+            return head
+        labels = re.findall(
+            r"\w+(?:\.\d+)*", spell(words[cited + 1 : lows.index("apply")]).partition(" do")[0]
+        )
+        items = [part for p in self.provisions[-3:] for part in p.body.walk() if part.cue == "item"]
+        named = [part for part in items if labels[-1:] == [self.document.blocks[part.span.block].label]]
+        return f"This requirement does not apply ({named[-1].text})" if named else head
 
 
 def _leads(words: Words) -> bool:

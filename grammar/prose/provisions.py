@@ -5,12 +5,19 @@ from dataclasses import dataclass, replace
 from neurosym.core.outline import Candidate, Form
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause, starts_with_verb
+from neurosym.grammar.prose.adjuncts import (
+    adjunct_conditions,
+    fronted_condition,
+    limiting_phrases,
+    listed_things,
+)
 from neurosym.grammar.prose.candidates import Listing, Reader
+from neurosym.grammar.prose.demands import demands_state, find_must, having, restated
 from neurosym.grammar.prose.fragments import complete, names_person, noun_phrases
 from neurosym.grammar.prose.lists import find_quantifier
-from neurosym.grammar.prose.main_clause import limiting_phrases, listed_things, named_conditions
+from neurosym.grammar.prose.subjects import narrowed_subject
 from neurosym.grammar.prose.tagging import Clause, split_sentence
-from neurosym.grammar.topics import names_criteria
+from neurosym.grammar.topics import benefits, lemmas, names_criteria
 from neurosym.grammar.words import (
     Words,
     borrow,
@@ -19,6 +26,7 @@ from neurosym.grammar.words import (
     phrase_at,
     spell,
     trim,
+    verb_forms,
 )
 
 
@@ -35,8 +43,10 @@ class Reading:
 def independent_clauses(words: Words) -> list[Words]:
     """Split "You can get it if A, but you must B" in two."""
     for i in range(3, len(words) - 3):
-        if words[i].fixed or words[i].low not in {";", "but", "and", "however", "although"}:
+        if words[i].fixed or words[i].low not in {";", ":", "but", "and", "however", "although"}:
             continue
+        if words[i + 1].low == "otherwise" and words[i].low == ";":
+            return [words[:i]]
         rest = trim(words[i + 1 :])
         rest = trim(rest[1:]) if rest[0].low == "however" else rest
         verb = find_verb(rest)
@@ -46,12 +56,13 @@ def independent_clauses(words: Words) -> list[Words]:
             or any(word.low in lx.CONJUNCTIONS or word.low == "if" for word in rest[:verb])
         ):
             continue
-        denies = words[i].low != "and" and any(
+        denies = words[i].low not in {"and", ":"} and any(
             lemma(w.low) in lx.GRANTING | {"apply", "pay"} for w in rest[verb : verb + 5]
         )
-        denies = denies and len(split_sentence(rest).clauses) > 0
-        obliges = phrase_at(rest, verb, lx.MUST) and _must(words[:i]) is None
-        if (denies or obliges) and is_clause(split_sentence(words[:i]).main):
+        denies = denies and (len(split_sentence(rest).clauses) > 0 or rest[0].low not in lx.PRONOUNS)
+        denies = denies or (words[i].low == ";" and words[i + 1].low == "however")
+        obliges = phrase_at(rest, verb, lx.MUST) and find_must(words[:i]) is None
+        if (denies or obliges) and find_verb(split_sentence(words[:i]).main):
             return [words[:i], *independent_clauses(rest)]
     return [words]
 
@@ -61,12 +72,16 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
         return labelled
     sentence = split_sentence(words)
     main = sentence.main
-    verb = find_verb(main)
+    verb, must = find_verb(main), find_must(main)
     reader = Reader(reader.document, reader.index, _antecedent(main[: verb or 0]))
     conditions = [clause for clause in sentence.clauses if clause.tag != "PURPOSE"]
+    if must is not None and demands_state(main):
+        # In "when you apply you must be 18", the "when" only tells the time.
+        conditions = [clause for clause in conditions if not clause.timing]
     purpose = next((clause.words for clause in sentence.clauses if clause.tag == "PURPOSE"), None)
-    main_list = listing if listing and _main_has_list(main, conditions) else None
+    main_list = listing if listing and _main_has_list(main, sentence.clauses) else None
     dependent = reader.dependent(conditions, None if main_list else listing)
+    dependent += fronted_condition(reader, main, sentence.preamble) if sentence.preamble else []
 
     def reading(form: Form, head: str, *parts: Candidate, gloss: tuple[str, str] | None = None) -> Reading:
         body = reader.plain(words, "body", "clauses", (*parts, *dependent))
@@ -74,62 +89,88 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
 
     if purpose and main and lemma(main[0].low) in lx.MEETING_VERBS - {"apply"}:
         main = borrow("you must") + main
-    if purpose and verb and main[-1].low in {"needed", "required"}:
+    if purpose and verb and main[-1].low in {"needed", "required"} and not names_person(main[:verb]):
         main = borrow("you have") + main[:verb]
     if purpose and (is_clause(main) or (main_list and not starts_with_verb(main))):
-        return reading("purpose", _purpose_head(purpose), reader.clause(_having(main), "must", main_list))
-    if (demand := _stated_demand(main)) is not None:
-        return reading("duty", "", reader.clause(demand, "must", main_list))
+        demand = reader.clause(having(main), "must", main_list)
+        if listing and not main_list and not conditions:
+            # "You need a permit to export:" lists when one is needed.
+            return reading(
+                "conditional", spell(main + borrow("to") + purpose), listed_things(reader, [], None, listing)
+            )
+        return reading("purpose", _purpose_head(purpose), demand)
+    if (found := restated(main)) is not None:
+        demand = reader.clause(found[1], "must", main_list)
+        named = found[0] and (benefits(spell(found[0])) or main[verb or 0].low not in lx.BE)
+        return (
+            reading("purpose", f"You qualify for {spell(found[0])}", demand)
+            if named
+            else reading("duty", "", demand)
+        )
     if main_list and _announces_criteria(main, verb):
         lead = main if (q := find_quantifier(main)) and q.joiner != "open" else []
         listed = reader.clause(lead, "must", main_list)
         return reading("criteria", "" if lead else spell(main), listed)
     if not conditions and (defined := _definition(main, verb)) is not None:
-        term, meaning = defined
-        name = spell(term)
-        if names_person(meaning) and (main_list or noun_phrases(meaning)[0].modifier):
-            return reading(
-                "definition",
-                f"You are {name[0].lower() + name[1:] if term[0].low in lx.ARTICLES else name}",
-                replace(reader.nouns(meaning, main_list), cue="if"),
-            )
-        if main_list:
-            listed = reader.clause(borrow("it is"), "if", main_list)
-            return reading(
-                "definition", f"It is {name}", listed, gloss=(name, " or ".join(p.text for p in listed.parts))
-            )
-        meaning = _without_closer(meaning)
-        return reading(
-            "definition",
-            f"It is {name}",
-            reader.clause(borrow("it is") + meaning, "if"),
-            gloss=(name, spell(meaning)),
-        )
-    if (
-        verb
-        and verb < 6
-        and lemma(main[verb].low) == "require"
-        and not names_person(main[:verb])
-        and main[0].low not in lx.PRONOUNS
-    ):
-        needed = borrow("you meet" if find_quantifier(main) else "you have") + main[verb + 1 :]
-        if not any(word.low in {"to", "that"} for word in needed[:5]):
-            return reading(
-                "purpose", f"You qualify for {spell(main[:verb])}", reader.clause(needed, "must", main_list)
-            )
-    must = _must(main)
+        head, meaning, gloss = _defining(reader, *defined, main_list)
+        return reading("definition", head, meaning, gloss=gloss)
+    if verb is None and not conditions and names_person(main) and noun_phrases(main)[0].modifier:
+        return reading("statement", "", reader.nouns(main, main_list))
     subject = main[: must if must is not None else verb or 0]
-    head, named = named_conditions(reader, main, subject, main_list if must is None else None)
+    said, inner = _named_conditions(
+        reader,
+        main,
+        subject,
+        main_list if must is None else None,
+        not conditions and not _forbids(main, must),
+    )
+    head = spell(said)
     if must is not None:
-        own = borrow("you") + main[must:] if named and names_person(subject) else main
-        return reading("duty", head, *named, reader.clause(_having(own), "must", main_list))
-    if main_list and not any(candidate.has_list for candidate in named):
-        named.append(listed_things(reader, main, verb, main_list))
+        own = borrow("you") + main[must:] if inner and names_person(subject) else main
+        # The phrases after a demand's verb are part of what it demands.
+        inner = [c for c in inner if c.span.end <= main[must].start or not demands_state(main)]
+        return reading("duty", head, *inner, reader.clause(having(own), "must", main_list))
+    if main_list and not any(candidate.has_list for candidate in inner):
+        inner.append(listed_things(reader, main, verb, main_list))
     phrases = [] if main_list else limiting_phrases(reader, main, verb)
     if conditions:
-        return reading("conditional", head, *named, *phrases)
+        return reading("conditional", head, *inner, *phrases)
     whole = [] if main_list or not main else [reader.clause(complete(main, []), "main")]
-    return reading("statement", head, *named, *phrases, *whole)
+    if whole and not lemmas(head) & lx.LIST_WORDS - {"these"} | lemmas(head) & lx.MEETING_VERBS - {"apply"}:
+        whole = [replace(whole[0], cue="main")]
+    return reading("statement", head, *inner, *phrases, *whole)
+
+
+def _forbids(main: Words, must: int | None) -> bool:
+    return must is not None and main[must].low in lx.MODALS
+
+
+def _named_conditions(
+    reader: Reader, main: Words, subject: Words, listing: Listing | None, bare: bool
+) -> tuple[Words, list[Candidate]]:
+    """The head without the conditions that hide in its noun phrases, and those conditions."""
+    head, found = main, []
+    if (narrowed := narrowed_subject(reader, subject, main[len(subject) :])) is not None:
+        head, found = narrowed[0], [narrowed[1]]
+    head, later = adjunct_conditions(
+        reader, head, len(head) - len(main) + len(subject) + 1, listing, bare and not found
+    )
+    return head, found + later
+
+
+def _defining(
+    reader: Reader, term: Words, meaning: Words, listing: Listing | None
+) -> tuple[str, Candidate, tuple[str, str] | None]:
+    """A definition's head, its condition, and its entry in the glossary."""
+    name = spell(term)
+    if names_person(meaning) and (listing or noun_phrases(meaning)[0].modifier):
+        called = name[0].lower() + name[1:] if term[0].low in lx.ARTICLES else name
+        return f"You are {called}", replace(reader.nouns(meaning, listing), cue="if"), None
+    if listing:
+        listed = reader.clause(borrow("it is"), "if", listing)
+        return f"It is {name}", listed, (name, " or ".join(part.text for part in listed.parts))
+    meaning = _without_closer(meaning)
+    return f"It is {name}", reader.clause(borrow("it is") + meaning, "if"), (name, spell(meaning))
 
 
 def _labelled_criteria(reader: Reader, words: Words, listing: Listing | None) -> Reading | None:
@@ -142,7 +183,7 @@ def _labelled_criteria(reader: Reader, words: Words, listing: Listing | None) ->
         return None
     rest = trim(words[colon + 1 :])
     if rest and listing is None and not any(word.low in lx.MODALS | {"if"} for word in rest):
-        listed = replace(reader.fragment(rest, [], "item", None), cue="must")
+        listed = replace(reader.series(rest), cue="must")
     elif not rest and listing is not None:
         listed = reader.clause([], "must", listing)
     else:
@@ -158,54 +199,16 @@ def _antecedent(subject: Words) -> str:
     return "" if names_person(subject) else f"the {spell(subject[1:])}"
 
 
-def _main_has_list(main: Words, conditions: list[Clause]) -> bool:
+def _main_has_list(main: Words, clauses: tuple[Clause, ...]) -> bool:
+    conditions = [clause for clause in clauses if clause.tag != "PURPOSE"]
+    if not conditions and clauses and clauses[-1].words and main and not find_quantifier(main):
+        last = clauses[-1].words[-1]
+        return main[-1].end > last.end or not (verb_forms(last.low) and lemma(last.low) not in lx.GRANTING)
     if any(not clause.words or find_quantifier(clause.words) for clause in conditions):
         return False
     if not conditions or find_quantifier(main):
         return True
     return bool(main) and main[-1].end > conditions[-1].words[-1].end
-
-
-def _must(words: Words) -> int | None:
-    verb = find_verb(words)
-    # "You may need a licence for:" says when one is needed.
-    if low_at(words, verb or 0) in {"may", "might"} and "need" in {
-        word.low for word in words[: (verb or 0) + 3]
-    }:
-        return None
-    for i in range(verb or 0, min(len(words), (verb or 0) + 4)):
-        if phrase_at(words, i, lx.MUST) or (words[i].low in {"need", "needs"} and i):
-            grants = words[i].low == "shall" and any(
-                lemma(w.low) in lx.GRANTING | lx.DENYING or w.low == "paid" for w in words[i : i + 4]
-            )
-            return None if grants else verb if verb is not None else i
-    return None
-
-
-def _stated_demand(main: Words) -> Words | None:
-    """What follows "it is required that" or "a further condition is that"."""
-    that = next((i for i, word in enumerate(main[:9]) if word.low == "that"), 0)
-    said = {lemma(word.low, "NOUN") for word in main[:that]} | {lemma(word.low) for word in main[:that]}
-    demanding = (
-        said & {"require", "requirement", "condition", "necessary", "essential"} if "be" in said else set()
-    )
-    return main[that + 1 :] if demanding and not said & lx.NEGATIONS and is_clause(main[that + 1 :]) else None
-
-
-def _having(words: Words) -> Words:
-    """To need a licence for something is to have to have one."""
-    need = next((i for i, word in enumerate(words[:5]) if word.low in {"need", "needs"}), 0)
-    if (
-        not need
-        or [word.low for word in words[need + 1 : need + 2]] == ["to"]
-        or words[need - 1].low == "not"
-    ):
-        return words
-    return (
-        borrow([word for word in words[:need] if word.low != "will"])
-        + borrow("must have")
-        + words[need + 1 :]
-    )
 
 
 def _purpose_head(purpose: Words) -> str:
@@ -248,6 +251,8 @@ def _definition(main: Words, verb: int | None) -> tuple[Words, Words] | None:
                 quoted
                 or (names_person(main[:i]) and names_person(rest) and bool(noun_phrases(rest)[0].modifier))
             )
+        if [word.low for word in main[i : i + 2]] == ["we", "mean"] and main[0].low == "by":
+            return main[1:i], trim(main[i + 2 :])
         if (
             not size
             or main[0].low in lx.PRONOUNS | {"this", "that", "which"}

@@ -1,15 +1,30 @@
 """Splits a sentence at its cue words into a main clause and the clauses that depend on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from lark import Token, Tree
 
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause, is_likely_verb, skip_adverbs, starts_with_verb
+from neurosym.grammar.plain import is_negative
 from neurosym.grammar.prose.fragments import names_person
 from neurosym.grammar.prose.lists import find_quantifier
 from neurosym.grammar.prose.parser import parse
-from neurosym.grammar.words import Words, borrow, is_person, lemma, low_at, phrase_at, trim, verb_forms
+from neurosym.grammar.words import (
+    Words,
+    borrow,
+    is_number,
+    is_person,
+    lemma,
+    low_at,
+    phrase_at,
+    spell,
+    trim,
+    verb_forms,
+)
+
+_TIMING = frozenset({"when", "after", "once", "while"})
 
 
 @dataclass(frozen=True)
@@ -17,6 +32,8 @@ class Clause:
     # IF, OR_IF, UNLESS or PURPOSE.
     tag: str
     words: Words
+    # Its cue is "when" or "after", which may only tell the time.
+    timing: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,11 +41,15 @@ class Sentence:
     main: Words
     clauses: tuple[Clause, ...]
     link: str
+    # The "After a year of service," before the main clause.
+    preamble: Words
 
 
 def split_sentence(words: Words, inside: bool = False) -> Sentence:
     """`inside` says that the whole is a condition already, as a list item is."""
-    words, link = _strip_openers(trim(words))
+    words, link, preamble = _strip_openers(trim(words))
+    words = _subject_first(words)
+    timed = {later.start for word, later in pairwise(words) if word.low in _TIMING}
     pieces: list[tuple[str, Words]] = []
     while (fronted := _fronted(words)) is not None:
         tag, clause, words = fronted
@@ -45,23 +66,42 @@ def split_sentence(words: Words, inside: bool = False) -> Sentence:
         if node is not tree:
             cue, text = node.children[:2]
             assert isinstance(cue, Token) and isinstance(text, Token)
-            clauses.append(Clause(cue.type, pieces[int(text)][1]))
+            own = pieces[int(text)][1]
+            clauses.append(Clause(cue.type, own, bool(own) and own[0].start in timed))
     lows = {word.low for word in words if not word.fixed}
     link = link or next((w for w in ("still", "also", "only") if w in {word.low for word in main}), "")
     if (
         not link
         and "only" in lows
+        and sum(clause.tag == "IF" for clause in clauses) == 1
         and any(
             a.low == "only" and b.low in {"if", "when", "where"}
             for a, b in zip(words, words[1:], strict=False)
         )
     ):
         link = "only"
-    return Sentence(main, tuple(clauses), link)
+    return Sentence(main, tuple(clauses), link, preamble)
 
 
-def _strip_openers(words: Words) -> tuple[Words, str]:
+def _subject_first(words: Words) -> Words:
+    """ "All firms except farms must file" becomes "all firms must file except farms"."""
+    for i in range(1, min(len(words), 6)):
+        size = phrase_at(words, i, lx.UNLESS) or 2 * ([w.low for w in words[i : i + 2]] == ["other", "than"])
+        if size and words[i].low != "unless" and find_verb(words[:i]) is None:
+            verb = find_verb(words[i + size :])
+            if verb and not any(phrase_at(words, j, lx.IF) for j in range(i, len(words))):
+                end = i + size + verb
+                return (
+                    trim(words[:i])
+                    + words[end:]
+                    + [replace(words[i], low="except"), *trim(words[i + size : end])]
+                )
+    return words
+
+
+def _strip_openers(words: Words) -> tuple[Words, str, Words]:
     link = ""
+    preamble: Words = []
     while words:
         first = words[0].low
         size = phrase_at(words, 0, lx.OPENERS)
@@ -78,15 +118,17 @@ def _strip_openers(words: Words) -> tuple[Words, str]:
             }.get(first, "")
             words = trim(words[size:])
         elif first in lx.PREAMBLES and comma is not None and _is_preamble(words[:comma], words[comma + 1 :]):
-            words = trim(words[comma:])
+            preamble, words = words[:comma], trim(words[comma:])
         elif first == "only" and phrase_at(words, 1, lx.IF):
             link, words = "only", words[1:]
         else:
             break
-    return words, link
+    return words, link, preamble
 
 
 def _is_preamble(phrase: Words, rest: Words) -> bool:
+    if phrase[0].low == "after" and is_clause(phrase[1:]):
+        return False
     if phrase[0].low in {"in", "for", "as", "on"} and (
         phrase_at(phrase, 0, lx.IF | lx.WEAK_IF)
         or (any(w.low == "to" for w in phrase) and phrase[0].low != "as")
@@ -106,7 +148,7 @@ def _fronted(words: Words) -> tuple[str, Words, Words] | None:
         tag = "IF"
     elif size := phrase_at(words, 0, lx.UNLESS):
         tag = "UNLESS"
-    elif lows[:2] == ["should", "you"]:
+    elif lows[0] == "should" and (lows[1] in lx.PRONOUNS | lx.DETERMINERS) and "," in lows:
         tag, size = "IF", 1
     elif lows[:3] == ["in", "order", "to"] or lows[:3] in (["before", "you", "can"], ["before", "we", "can"]):
         tag, size = "PURPOSE", 3
@@ -114,7 +156,7 @@ def _fronted(words: Words) -> tuple[str, Words, Words] | None:
         lows[1]
     ):
         tag, size = "PURPOSE", 1
-    elif lows[0] == "for" and "to" in lows[2:8] and "must" in lows:
+    elif "for" in (lows[0], lows[2 * (lows[1] == "order")]) and "to" in lows[2:10] and "must" in lows:
         tag, size = "PURPOSE", lows.index("to") + 1
     else:
         return None
@@ -147,7 +189,12 @@ def _main_start(words: Words, start: int, tag: str) -> int:
         subject = words[i].low in lx.PRONOUNS or words[i].low in lx.DETERMINERS or is_person(words[i].low)
         joined = words[i - 1].low in lx.CONJUNCTIONS.keys() | lx.RELATIVES | lx.DETERMINERS | lx.PREPOSITIONS
         joined = joined and words[i - 1].text != "A"
-        if subject and not joined and not words[i].fixed and _is_consequence(words[i : i + 5]):
+        if [word.low for word in words[i : i + 3 : 2]] == ["you", "your"] and words[
+            i + 1
+        ].low in lx.CONJUNCTIONS:
+            if tag == "PURPOSE":
+                return i
+        elif subject and not joined and not words[i].fixed and _is_consequence(words[i : i + 5]):
             inner = [
                 j for j in range(i + 1, i + 3) if words[j:] and words[j].low in lx.PRONOUNS | lx.POSSESSIVES
             ]
@@ -229,6 +276,13 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
     before = words[i - 1].low
     if size := phrase_at(words, i, lx.UNLESS):
         return "UNLESS", size
+    if (
+        words[i].low == "until"
+        and not inside
+        and is_clause(words[i + 1 :])
+        and is_negative(spell(words[start:i]))
+    ):
+        return "UNLESS", 1
     if [word.low for word in words[i : i + 2]] == ["other", "than"] and (
         before == "," or names_person(words[i + 2 :])
     ):
@@ -244,9 +298,13 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
         rest = [word.low for word in words[i + size : i + size + 1]]
         idle = rest and rest[0] in {"necessary", "needed", "required", "applicable", "possible", "so"}
         return ("", 0) if before in lx.NOT_BEFORE_IF or idle else ("IF", size)
-    if (size := phrase_at(words, i, lx.WEAK_IF)) and before not in lx.NOT_BEFORE_IF | lx.BE:
+    if (size := phrase_at(words, i, lx.WEAK_IF)) and before not in lx.NOT_BEFORE_IF | lx.BE | {"say", "know"}:
         rest_words = words[i + size :]
+        if words[i].low == "after" and is_number(low_at(rest_words, 0)):
+            return "", 0
         provided = words[i].low in {"provided", "providing"}
+        if provided and before in lx.HAVE | lx.ADVERBS - {"only", "always", "however"}:
+            return "", 0
         # "It was new when it was stolen" is one condition.
         if (not inside or provided or before in {"or", "and", "only"}) and find_verb(
             words[start:i]
@@ -294,8 +352,12 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
             "required",
             "unable",
         }
+        # "You need a permit to fish", but not "you need enough money to live on".
+        permits = lemma(before, "NOUN") in lx.PERMITS and "VB" in verb_forms(low_at(words, i + 1))
         if lows[0] == "to" and (
-            needed or (verbs & (lx.GRANTING | {"apply", "considered", "use"}) and not obliged)
+            needed
+            or permits
+            or (verbs & (lx.GRANTING | {"apply", "considered", "use", "access"}) and not obliged)
         ):
             return "PURPOSE", 1
     return "", 0

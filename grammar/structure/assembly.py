@@ -3,12 +3,24 @@
 from neurosym.core.errors import InputError
 from neurosym.core.limits import MAX_DEPTH, MAX_SENTENCE_WORDS
 from neurosym.core.outline import Candidate, Outline, Provision, Structure
-from neurosym.core.rulebook import Condition, Group, GroupKind, Node, Passage, Result, Rulebook, negate
+from neurosym.core.rulebook import (
+    Condition,
+    Group,
+    GroupKind,
+    Node,
+    Passage,
+    Result,
+    Rulebook,
+    conditions,
+    negate,
+)
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.quantities import find_limit
 from neurosym.grammar.statements import affirm, canonical
 from neurosym.grammar.structure.linking import link
-from neurosym.grammar.structure.traits import is_bare_demand, scope
+from neurosym.grammar.structure.third_parties import of_third_parties
+from neurosym.grammar.structure.traits import has_cue, is_bare_demand, is_requirement, pointers, scope
+from neurosym.grammar.structure.waivers import waived
 from neurosym.grammar.topics import content, grants, names_criteria, topic
 from neurosym.grammar.words import phrase_at, tokenize
 
@@ -33,7 +45,7 @@ def assemble(outline: Outline, structure: Structure) -> Rulebook:
     glossed = {
         result.id for result in results if result.text.lower().removeprefix("it is ") in outline.glossary
     }
-    linked = link(results, glossed)
+    linked = link([*results, *of_third_parties(results)], glossed)
     for result in linked:
         if _depth(result.rule) > MAX_DEPTH:
             raise InputError(
@@ -63,48 +75,39 @@ class _Builder:
         self.outline, self.structure = outline, structure
         self.used: set[Provision] = set()
         self.texts: set[str] = set()
+        # For a condition, what sets it aside, and whether the condition is an exclusion.
+        self.waivers: dict[Candidate, list[tuple[Node, bool]]] = {}
+        # The fullest rule so far, which is what "the requirements above" means.
+        self.longest: Node | None = None
         # A text's title is often no higher a heading than the ones that follow it.
         self.title = [block.text for block in outline.document.blocks[:1] if block.kind == "heading"]
 
     def result(self, anchor: Provision, members: list[Provision]) -> Result | None:
-        parts: dict[str, list[Node]] = {"way": [], "requirement": []}
-        last = ""
-        for provision in members:
-            placement = self.structure.placements[provision]
-            node = self.node(provision.body)
-            if node is None:
-                continue
-            self.used.add(provision)
-            if placement.role != "exception":
-                last = placement.role
-                parts[last].append(negate(node) if placement.negated else node)
-            elif last == "requirement":
-                parts[last].append(_group("any", [parts[last].pop(), node]))
-            else:
-                last = last or "requirement"
-                parts[last].append(
-                    _group("all", [*([parts[last].pop()] if parts[last] else []), negate(node)])
-                )
-        placed = [self.structure.placements[p] for p in members if p in self.used]
-        pointers = [part for p in members for part in p.body.walk() if part.cue == "pointer"]
+        routes, common = self._routes(members)
+        pointing = [part for p in members for part in pointers(p)]
         listed = any(
             p.form == "criteria" or (p is not anchor and not self.structure.placements[p].negated)
             for p in self.used.intersection(members)
         )
-        if pointers and not listed:
+        if pointing and not listed and self.longest and "above" in pointing[0].text.lower():
+            common.append(self.longest)
+        elif pointing and not listed:
             # It points at requirements that were not found, and they are not to be dropped.
-            parts["requirement"].append(self.condition(pointers[0], opaque=True))
-        elif not placed:
+            common.append(self.condition(pointing[0], opaque=True))
+        elif not routes and not common:
             return None
         self.used.update(
             p for p in members if p.body.parts and all(part.cue == "pointer" for part in p.body.parts)
         )
-        ways = [_group("any", parts["way"])] if parts["way"] else []
+        ways = [_group("any", [_group("all", route) for route in routes])] if routes else []
+        rule = _group("all", ways + common)
+        if self.longest is None or len(conditions(rule)) > len(conditions(self.longest)):
+            self.longest = rule
         text = _result_text(anchor, anchor in self.used)
         return Result(
             f"result {text} {anchor.body.span.block} {anchor.body.span.start}",
             text,
-            _group("all", ways + parts["requirement"]),
+            rule,
             anchor.body.span.line,
             " > ".join(
                 dict.fromkeys(
@@ -122,7 +125,65 @@ class _Builder:
             tuple(dict.fromkeys(warning for p in members if p in self.used for warning in _discretion(p))),
         )
 
+    def _routes(self, members: list[Provision]) -> tuple[list[list[Node]], list[Node]]:
+        """What each way to the result needs, and what all of them need."""
+        routes: list[list[Node]] = []
+        common: list[Node] = []
+        way: Provision | None = None
+        # Where the last provision went, and whether an exception excuses it or takes it back.
+        last, excusable = common, True
+        for provision in self._without_waivers(members):
+            placement = self.structure.placements[provision]
+            node = self.node(provision.body)
+            if placement.role == "way":
+                way = provision
+                routes.append([])
+            if node is None:
+                continue
+            self.used.add(provision)
+            if placement.role == "exception":
+                before = [last.pop()] if last else []
+                excuses = bool(before) and excusable
+                last.append(
+                    _group("any", [*before, node]) if excuses else _group("all", [*before, negate(node)])
+                )
+                continue
+            own = placement.role == "way" or (not placement.negated and _completes(provision, way))
+            last, excusable = (
+                routes[-1] if own else common,
+                placement.role != "way" or is_requirement(provision),
+            )
+            last.append(negate(node) if placement.negated else node)
+        return [route for route in routes if route], common
+
+    def _without_waivers(self, members: list[Provision]) -> list[Provision]:
+        """Set aside the exceptions that name one condition, for `node` to put in at that condition."""
+        rest: list[Provision] = []
+        for provision in members:
+            excepts = self.structure.placements[provision].role == "exception"
+            found = waived(provision, rest) if excepts else None
+            if found and (node := self.node(provision.body)) is not None:
+                self.used.add(provision)
+                self.waivers.setdefault(found[1], []).append(
+                    (node, self.structure.placements[found[0]].negated)
+                )
+            else:
+                rest.append(provision)
+        return rest
+
     def node(self, candidate: Candidate) -> Node | None:
+        node = self._chosen(candidate)
+        # A waiver may name one side of a conjunction that was taken whole.
+        whole = self.structure.choices[candidate].type == "required"
+        for part in candidate.walk() if whole else [candidate]:
+            for waiver, excludes in self.waivers.pop(part, []):
+                if node is not None:
+                    node = (
+                        _group("all", [node, negate(waiver)]) if excludes else _group("any", [node, waiver])
+                    )
+        return node
+
+    def _chosen(self, candidate: Candidate) -> Node | None:
         choice = self.structure.choices[candidate]
         if choice.type == "optional":
             return None
@@ -163,6 +224,13 @@ class _Builder:
         return Condition(
             key, candidate.text, candidate.before, after, candidate.span.line, limit, opaque, doubt, candidate
         )
+
+
+def _completes(requirement: Provision, way: Provision | None) -> bool:
+    """Whether it belongs to one way alone: it is the list that the way announced, or goes on from it."""
+    if way is None or requirement.section != way.section or not is_requirement(requirement):
+        return False
+    return bool(pointers(way)) or (is_requirement(way) and way.link != "or") or has_cue(way, "heading")
 
 
 def _group(

@@ -2,7 +2,7 @@
 
 from neurosym.core.outline import Candidate, Choice, Outline, Provision, Structure
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import is_clause
+from neurosym.grammar.clauses import is_clause, starts_with_verb
 from neurosym.grammar.prose.fragments import names_person
 from neurosym.grammar.structure.placing import place
 from neurosym.grammar.structure.traits import (
@@ -14,7 +14,7 @@ from neurosym.grammar.structure.traits import (
     is_requirement,
     under_criteria,
 )
-from neurosym.grammar.topics import grants, lemmas
+from neurosym.grammar.topics import benefits, grants, lemmas, topic
 from neurosym.grammar.words import is_plural, tokenize
 
 _OPTIONAL = Choice("optional")
@@ -25,15 +25,26 @@ def choose(outline: Outline) -> Structure:
     choices: dict[Candidate, Choice] = {}
     for provision in outline.provisions:
         _choose_body(provision, choices)
-    if len(outline.provisions) <= _BRIEF and all(
-        choices[part] == _OPTIONAL for p in outline.provisions for part in p.body.parts
-    ):
-        # A text that is little more than a list has that list for its rule.
-        for part in (part for p in outline.provisions for part in p.body.parts):
-            if part.cue == "phrase" and part.has_list:
-                choices[part] = _by_joiner(part, alternatives=True)
     kept = [p for p in outline.provisions if any(choices[part].type != "optional" for part in p.body.parts)]
+    if len(outline.provisions) <= _BRIEF and not kept:
+        # In a text that is little more than a list or a sentence, that is the rule.
+        limits = {p: part for p in outline.provisions if (part := _only_limit(p)) is not None}
+        choices |= {part: _by_joiner(part, alternatives=True) for part in limits.values()}
+        kept = list(limits)
     return Structure(choices, place(outline.provisions, kept))
+
+
+def _only_limit(provision: Provision) -> Candidate | None:
+    """Its list, or else the phrase that says for what, where or when something is granted."""
+    phrases = [part for part in provision.body.parts if part.cue == "phrase"]
+    if listed := next((phrase for phrase in phrases if phrase.has_list), None):
+        return listed
+    if not grants(provision.head) or is_order(provision):
+        return None
+    marked = [phrase for phrase in phrases if tokenize(phrase.text)[0].low in lx.PREPOSITIONS]
+    marked = [phrase for phrase in marked if not starts_with_verb(tokenize(phrase.text)[1:3])]
+    named = [phrase for phrase in marked if not benefits(phrase.text)]
+    return next((phrase for phrase in named or marked if topic(phrase.text)), None)
 
 
 def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None:
@@ -49,6 +60,8 @@ def _choose_body(provision: Provision, choices: dict[Candidate, Choice]) -> None
             listed_subject = "following" in lemmas(provision.head) and part.has_list
             wanted = listed_subject or (not cued and part is _telling_phrase(provision, phrases))
             choices[part] = _by_joiner(part, alternatives=True) if wanted else _OPTIONAL
+        elif excludes and provision.form == "criteria" and part.has_list and part.joiner == "and":
+            choices[part] = Choice("any")
         elif _sets_nothing(part, provision, demands, cued):
             choices[part] = _OPTIONAL
         elif part.cue == "who" and excludes and part.joiner == "and" and len(tokenize(part.text)) == 1:
@@ -69,9 +82,7 @@ def _sets_nothing(part: Candidate, provision: Provision, demands: bool, cued: bo
         case "must":
             return not demands
         case "heading":
-            if len(provision.headings) < 2:
-                return True
-            return not demands and not (provision.form == "statement" and grants(provision.head))
+            return not (demands or grants(provision.head) or is_duty_result(provision))
         case "noun":
             # "Veterans, spouses and children may qualify if they meet the rules below" only sums those up.
             summary = part.joiner == "or" and has_cue(provision, "pointer")
@@ -82,28 +93,25 @@ def _sets_nothing(part: Candidate, provision: Provision, demands: bool, cued: bo
 def _is_addressee(noun: Candidate, provision: Provision) -> bool:
     """The tenant of "a tenant can buy if ..." is whoever asks, unlike those of "tenants can buy"."""
     words = [word.low for word in tokenize(noun.text)]
-    return (
-        len(words) == 2 and words[0] in lx.ARTICLES and any(part.cue == "if" for part in provision.body.parts)
-    )
+    return len(words) == 2 and words[0] in lx.ARTICLES and has_cue(provision, "if", "who")
 
 
 def _telling_phrase(provision: Provision, phrases: list[Candidate]) -> Candidate | None:
     """The list of "it is paid for:", or what "we do not cover"."""
-    if not phrases or not (grants(provision.head) or (is_denial(provision) and under_criteria(provision))):
+    needs = (
+        provision.form == "conditional"
+        and not has_cue(provision, "unless")
+        and "need" in lemmas(provision.head)
+    )
+    if not phrases or not (
+        grants(provision.head) or needs or (is_denial(provision) and under_criteria(provision))
+    ):
         return None
     if provision.link == "only" and phrases[0].before == "you are":
         return phrases[0]
     listed = next((phrase for phrase in phrases if phrase.has_list), None)
     found = lemmas(provision.head)
-    if listed is not None:
-        return listed if found & lx.LISTING or is_denial(provision) else None
-    if (
-        is_denial(provision)
-        and found & {"cover", "exclude", "eligible", "pay"}
-        and not found & {"you", "need", "have"}
-    ):
-        return phrases[0]
-    return None
+    return listed if found & lx.LISTING or is_denial(provision) else None
 
 
 def _choose(candidate: Candidate, choices: dict[Candidate, Choice], alternatives: bool) -> None:
@@ -124,6 +132,9 @@ def _by_joiner(candidate: Candidate, alternatives: bool) -> Choice:
     match candidate.joiner:
         case "" | "loose and" | "loose or":
             return _OPTIONAL if candidate.cue == "pointer" else Choice("required")
+        case "and" if candidate.cue == "phrase" and candidate.has_list:
+            # No one thing is all those that a rule lists.
+            return Choice("any")
         case "or" | "count":
             return Choice("any")
         case "none":

@@ -10,7 +10,7 @@ from neurosym.grammar.clauses import is_clause
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.rules_file import as_group
 from neurosym.grammar.structure.names import name_all
-from neurosym.grammar.topics import lemmas, term, topic
+from neurosym.grammar.topics import is_term, lemmas, term
 from neurosym.grammar.words import tokenize
 
 # Definitions within definitions are followed this far, which bounds the size of a tree.
@@ -36,12 +36,8 @@ class _Linker:
         self.terms: dict[frozenset[str], Result] = {}
         for result in results:
             name = result.text.partition(" (")[0]
-            if (
-                (words := term(name))
-                and (topic(name) or "exempt" in words or len(words) > 1)
-                and is_clause(tokenize(name))
-            ):
-                self.terms.setdefault(words, result)
+            if is_term(name) and is_clause(tokenize(name)):
+                self.terms.setdefault(term(name), result)
         uses = Counter(result.text for result in results)
         keys = {r.id: r.text if uses[r.text] == 1 and r.text not in self.first else r.id for r in results}
         # A condition that refers to a result leaves the name to it.

@@ -8,7 +8,8 @@ from neurosym.grammar.structure import traits
 from neurosym.grammar.structure.families import Family, gather
 from neurosym.grammar.structure.selection import definitions, select
 from neurosym.grammar.structure.traits import is_denial, is_requirement
-from neurosym.grammar.topics import grants
+from neurosym.grammar.structure.waivers import waived
+from neurosym.grammar.topics import benefits, grants
 from neurosym.grammar.words import tokenize
 
 # Only this many of a result's provisions on either side bear on the role of one.
@@ -46,6 +47,8 @@ def _role(
             return other is not anchor
         return not traits.is_bare_demand(other) and is_denial(other) != negative
 
+    if waived(provision, earlier) and not traits.is_duty_result(anchor):
+        return "exception", False
     if earlier and traits.is_retraction(provision):
         waives = (
             traits.is_bare_demand(earlier[-1])
@@ -57,17 +60,32 @@ def _role(
     if opposes(provision):
         return "requirement", True
     if earlier and provision.link == "still":
+        if earlier[-1].section != provision.section:
+            return "way", False
         return ("exception" if opposes(earlier[-1]) or is_requirement(earlier[-1]) else "optional"), False
-    offers_another = any(
-        not opposes(p) and (p.link == "or" or (p.link == "also" and not is_requirement(p))) for p in later[:1]
-    )
-    others = [other for other in (*earlier, *later) if not opposes(other)]
-    if provision.link == "or" or offers_another or _is_route(provision, others):
+    before, after = ([other for other in side if not opposes(other)] for side in (earlier, later))
+    others = before + after
+    if provision.link == "or" or _is_route(provision, others) or _has_rival(provision, before, after):
         return "way", False
-    if is_requirement(provision) or (provision.form == "statement" and not grants(provision.head)):
+    general = provision.form == "statement" and not grants(provision.head) and not benefits(provision.head)
+    if is_requirement(provision) or general or traits.states_scope(provision):
         return "requirement", False
     narrows = provision.link == "only" and not all(map(is_requirement, others))
-    return ("requirement" if narrows or traits.pointers(provision) else "way"), False
+    only_points = all(part.cue in {"pointer", "phrase", "noun"} for part in provision.body.parts)
+    lists_routes = only_points and any(
+        _is_route(other, [provision, *(p for p in others if p is not other)]) for other in others
+    )
+    return ("requirement" if narrows or lists_routes else "way"), False
+
+
+def _has_rival(provision: Provision, before: list[Provision], after: list[Provision]) -> bool:
+    """Whether "or" or "you can also get it if" makes these requirements only one way among others."""
+    if after and after[0].link == "or":
+        return True
+    rival = next((other for other in after if not is_requirement(other)), None)
+    if rival is None or before or rival.link not in {"also", "still", "or"}:
+        return False
+    return rival.link != "still" or (rival.section != provision.section and not waived(rival, [provision]))
 
 
 def _is_route(provision: Provision, others: list[Provision]) -> bool:

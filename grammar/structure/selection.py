@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from neurosym.core.outline import Provision
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.structure import traits
-from neurosym.grammar.topics import grants, lemmas, names_criteria, term, topic
+from neurosym.grammar.topics import benefits, grants, is_demand, is_term, lemmas, names_criteria, term, topic
 from neurosym.grammar.words import phrase_at, tokenize
 
 _HEDGES = frozenset({"may", "might", "could"})
@@ -13,17 +13,14 @@ _HEDGES = frozenset({"may", "might", "could"})
 
 def definitions(kept: Sequence[Provision]) -> set[Provision]:
     """Such as "a vehicle is exempt if ...", where a condition says "unless the vehicle is exempt"."""
-    cues = {"if", "unless", "item", "part", "must"}
+    cues = {"if", "unless", "item", "part", "must", "noun"}
     cited = {
         term(part.statement) for p in kept for part in p.body.walk() if part.cue in cues and not part.parts
     }
     return {
         p
         for p in kept
-        if p.form == "conditional"
-        and term(p.head) in cited
-        and (topic(p.head) or "exempt" in term(p.head) or len(term(p.head)) > 1)
-        and not traits.is_order(p)
+        if p.form == "conditional" and term(p.head) in cited and is_term(p.head) and not traits.is_order(p)
     }
 
 
@@ -45,7 +42,8 @@ def select(
 def _picks_out(provision: Provision) -> bool:
     return (
         provision.body.has_list
-        or traits.has_cue(provision, "who")
+        or grants(provision.head)
+        or traits.has_cue(provision, "who", "unless")
         or (traits.has_cue(provision, "noun") and "you" in lemmas(provision.head))
     )
 
@@ -56,8 +54,14 @@ def _is_rule(provision: Provision) -> bool:
     if provision.form == "definition":
         return True
     if provision.form == "criteria":
-        return not _is_stray_list(provision) and not head >= {"who", "cover"}
+        return not (_is_stray_list(provision) or _lists_steps(provision) or head >= {"who", "cover"})
+    if not provision.head and provision.form == "statement":
+        return traits.under_criteria(provision) and not traits.heading_words(provision) >= {"who", "cover"}
+    if provision.body.has_list and provision.head.endswith(("such as", "like", "for example", "including")):
+        return False
     if traits.is_requirement(provision):
+        if _lists_steps(provision):
+            return False
         stative = traits.demanded_verb(provision) in lx.STATIVE_VERBS and not procedural
         if provision.form == "purpose":
             return bool(head & traits.DECIDING) or stative or (grants(provision.head) and not procedural)
@@ -71,11 +75,21 @@ def _is_rule(provision: Provision) -> bool:
         return False
     if traits.pointers(provision) and provision.form == "conditional":
         return True
+    if head & lx.TELLING and not head & (traits.DECIDING | {"must", "need", "have", "get"}):
+        return False
+    if (
+        "help" in head
+        and not head & {"get", "we", "receive", "apply", "claim"}
+        and not traits.is_denial(provision)
+    ):
+        return False
     if procedural:
-        firm = not head & (_HEDGES | {"try"}) and bool(topic(provision.head) or traits.is_denial(provision))
-        return firm and bool(head & (lx.GRANTING | lx.DENYING | {"pay"}))
+        denial = traits.is_denial(provision)
+        firm = not head & (_HEDGES | {"try"}) and bool(topic(provision.head) or denial)
+        allows = provision.form == "conditional" and head >= {"you", "can"} and not head & lx.ADVISING
+        return firm and bool(allows or head & (lx.GRANTING | lx.DENYING | {"pay"}))
     if traits.is_retraction(provision) or provision.form == "duty":
-        return True
+        return "should" not in head or traits.under_criteria(provision)
     if (
         provision.form == "statement"
         and traits.is_denial(provision)
@@ -91,14 +105,16 @@ def _is_rule(provision: Provision) -> bool:
             and provision.head.endswith("for you")
             and not provision.head.startswith(("This", "It"))
         )
-        stands = head & (traits.DECIDING | lx.MODALS | {"we", "you", "be", "not", "cover"}) and not head & {
-            "been",
-            "last",
-            "was",
-            "were",
-        }
+        past = head & {"been", "last", "was", "were"}
+        stands = head & (
+            traits.DECIDING | lx.MODALS | {"we", "you", "be", "not", "cover", "apply", "attract"}
+        )
         return (
-            bool(grants(provision.head) and stands)
+            bool(
+                (grants(provision.head) or head & {"required", "needed"} or benefits(provision.head))
+                and stands
+                and not past
+            )
             or offered
             or bool(traits.heading_words(provision) & {"inclusion", "exclusion"})
         )
@@ -124,7 +140,23 @@ def _is_stray_list(provision: Provision) -> bool:
         and provision.head not in provision.headings
         and head & lx.CRITERIA_NOUNS
     )
-    return not (names_criteria(provision.head) or labelled or head <= {"you", "must"})
+    items = [part.text for part in provision.body.walk() if part.cue == "item"]
+    demands = 2 * sum(map(is_demand, items)) > len(items) and not traits.under_procedure(provision)
+    return not (names_criteria(provision.head) or labelled or demands or head <= {"you", "must"})
+
+
+def _lists_steps(provision: Provision) -> bool:
+    """ "To convert your policy: 1. Choose a company. 2. Apply ...", or a list of questions."""
+    items = [part for part in provision.body.walk() if part.cue == "item"]
+    steps = [
+        item for item in items if not item.statement.lower().startswith("you must") and _is_step(item.text)
+    ]
+    return 2 * len(steps) > len(items) and "must" not in lemmas(provision.body.text)
+
+
+def _is_step(item: str) -> bool:
+    words = tokenize(item)
+    return bool(words) and words[0].low in lx.STEPS
 
 
 def _without_teasers(rules: list[Provision]) -> list[Provision]:
