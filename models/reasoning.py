@@ -5,7 +5,6 @@ It is told each node's parent, negation and k, and nothing that the solver concl
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 import torch
 from torch import Tensor, nn
@@ -18,7 +17,7 @@ from neurosym.models.goal import Slot, leaves
 DECISIONS = ("yes", "no", "inquire")
 LABELS = ("entailed", "contradicted", "not_mentioned", "implied", "to_check")
 _KINDS = ("summary", "condition", "all", "any", "at_least", "yes turn", "no turn")
-_BASES = get_args(Basis)
+_BASES: tuple[Basis, ...] = ("fact", "history", "arithmetic", "scenario", "assumption")
 _COUNTS = 8
 _FEATURES = len(_KINDS) + len(_BASES) + 3 * _COUNTS + 7
 _SELF, _CHILD, _PARENT, _SIBLING, _ANCESTOR, _DESCENDANT, _OTHER = range(7)

@@ -12,8 +12,9 @@ from neurosym.core.quantity import Limit, constraints
 from neurosym.core.reading import Judge, State
 from neurosym.core.rulebook import Condition, Node, conditions, walk
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.follow_ups import as_question, from_question
+from neurosym.grammar.follow_ups import from_question
 from neurosym.grammar.quantities import find_limit, measure, measure_answer
+from neurosym.grammar.question_check import asked_about
 from neurosym.grammar.statements import about, affirm, canonical
 from neurosym.grammar.topics import content, lemmas, likeness
 from neurosym.grammar.words import tokenize
@@ -21,8 +22,8 @@ from neurosym.grammar.words import tokenize
 # The least agreement, of words and of the model's entailment, at which a question is about a condition.
 _MATCH = 0.3
 _CANDIDATES = 3
-# The agreement of a question that is the condition's own.
-_EXACT = 2.0
+# The agreement of a question that has the condition's words, and of one that we would have asked ourselves.
+_EXACT, _OURS = 2.0, 3.0
 # The probability of an answer that was given to several conditions, and can have been meant for only one.
 _GUESSED = 0.7
 # A no rules out a condition with alternatives only once the questions have named this share of its words.
@@ -61,7 +62,13 @@ def read_history(history: Sequence[Turn], rule: Node, person: Person, as_of: dat
     for n, turn in enumerate(history):
         statement = from_question(turn.question)
         said = yes_or_no(turn.answer)
-        evidence = f"{turn.question.strip()} {turn.answer.strip()}"
+        evidence = shown(turn)
+        if len(tokenize(turn.answer)) > 3:
+            answered.remarks.append(turn.answer)
+        if said is not None and (own := [key for key, score in scores[n].items() if score == _OURS]):
+            state = State(float(said), float(not said), 0.0, said, "history", evidence)
+            answered.states.update(dict.fromkeys(own, state))
+            continue
         values = _by_arithmetic(turn, statement, said, leaves, scores[n], person, as_of, judge)
         parts = naming[turn.question] if max(scores[n].values(), default=0) < _EXACT else set()
         best = owners.get(n)
@@ -104,9 +111,11 @@ def read_history(history: Sequence[Turn], rule: Node, person: Person, as_of: dat
                 if said
                 else f"It is not true that {text[0].lower() if text[:2] != 'I ' else 'I'}{text[1:]}"
             )
-        if len(tokenize(turn.answer)) > 3:
-            answered.remarks.append(turn.answer)
     return answered
+
+
+def shown(turn: Turn) -> str:
+    return f"{turn.question.strip()} {turn.answer.strip()}"
 
 
 def _offers_alternatives(leaf: Condition) -> bool:
@@ -128,13 +137,10 @@ def yes_or_no(answer: str) -> bool | None:
 
 def _scores(turn: Turn, leaves: Sequence[Condition], person: Person, judge: Judge) -> dict[str, float]:
     statement = from_question(turn.question)
-    asked = turn.question.strip().lower()
-    exact = [
-        leaf
-        for leaf in leaves
-        if asked in {leaf.id, as_question(leaf.statement).lower()}
-        or canonical(statement) == canonical(leaf.statement)
-    ]
+    named = [leaf for leaf in leaves if leaf.id == turn.question.strip().lower()]
+    if ours := named or asked_about(turn.question, leaves, person):
+        return {leaf.id: _OURS for leaf in ours}
+    exact = [leaf for leaf in leaves if canonical(statement) == canonical(leaf.statement)]
     if exact:
         return {leaf.id: _EXACT for leaf in exact}
     words = {
