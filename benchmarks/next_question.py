@@ -1,6 +1,6 @@
 """How many questions simulated users are asked, against the fewest possible. Prints Markdown tables.
 
-python benchmarks/next_question.py [--rules 100] [--seed 0] [--scaling]
+python benchmarks/next_question.py [--rules 100] [--seed 1] [--scaling]
 
 Every possible user of each random rule is followed to the end and weighted by their probability, so the
 means have no sampling error from users. The fewest possible comes from a search over every strategy, which
@@ -171,7 +171,7 @@ def scaling(size: int = 2000) -> None:
     for name, shape in SHAPES.items():
         if name != "constrained":
             graph = ConditionGraph.of(shape(leaves))
-            abduction = abduce(graph, Budget())
+            abduction = abduce(graph, Budget(DEFAULT_BUDGET))
             start = time.process_time()
             next_question(graph, abduction, dict.fromkeys(abduction.to_check, 0.5), Budget(DEFAULT_BUDGET))
             print(f"| `{name}` | {time.process_time() - start:.2f} |", flush=True)
@@ -180,7 +180,7 @@ def scaling(size: int = 2000) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compare the choice of questions with the best possible.")
     parser.add_argument("--rules", type=int, default=100, help="how many random rules for each row")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scaling", action="store_true", help="time one choice on large rules instead")
     options = parser.parse_args()
     if options.scaling:

@@ -85,9 +85,10 @@ def next_condition(
 def chance_of_yes(state: State) -> float:
     """Where the scenario is silent, yes and no are as likely as each other.
 
-    It is rounded to tenths, so that the model's noise does not upset the document's order.
+    A slight leaning is dropped, so that the model's noise does not upset the document's order.
     """
-    return min(0.95, max(0.05, round(state.entailed + state.unknown / 2, 1)))
+    chance = round(state.entailed + state.unknown / 2, 2)
+    return 0.5 if 0.45 < chance < 0.55 else min(0.95, max(0.05, chance))
 
 
 def _turn(whole: ConditionGraph, facts: Sequence[Fact], goal: bool, budget: Budget) -> WhatIf | None:

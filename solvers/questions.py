@@ -40,7 +40,7 @@ def next_question(
         return questions[0] if questions else ()
 
     circuit = open_circuit(graph, abduction.values)
-    if len(questions) == len(abduction.to_check) and _needs_no_search(circuit, len(questions)):
+    if len(questions) == len(abduction.to_check) and _needs_no_search(circuit, chances):
         return questions[most_promising(circuit, questions, chances, budget)]
     if (best := best_question(circuit, questions, chances)) is not None:
         return questions[best]
@@ -53,7 +53,8 @@ def next_question(
     return next((keys for keys in (first, *rivals) if keys[0] in can_decide), first)
 
 
-def _needs_no_search(circuit: Circuit, questions: int) -> bool:
-    """Where nothing is shared, the estimate is exact for one group, and so close that search seldom pays."""
+def _needs_no_search(circuit: Circuit, chances: Mapping[str, float]) -> bool:
+    """Where nothing is shared, the estimate is exact for one group, and all but exact on even chances."""
     groups = sum(len(children) > 1 for children in circuit.children.values())
-    return circuit.independent and (groups == 1 or questions > _ALWAYS_SEARCHED)
+    even = len(chances) > _ALWAYS_SEARCHED and set(chances.values()) == {0.5}
+    return circuit.independent and (groups == 1 or even)

@@ -18,7 +18,7 @@ from neurosym.solvers.budget import Budget
 from neurosym.solvers.questions import next_question
 
 
-def trees(answer: Answer) -> Iterator[TreeNode]:
+def _trees(answer: Answer) -> Iterator[TreeNode]:
     """The result's tree, then those of the answers that have conditions of their own."""
     spans = [span for span in (*answer.answers, *answer.ruled_out) if isinstance(span, SpanAnswer)]
     return (tree for tree in (answer.tree, *(span.tree for span in spans)) if tree is not None)
@@ -26,7 +26,7 @@ def trees(answer: Answer) -> Iterator[TreeNode]:
 
 def leaves(answer: Answer) -> dict[str, TreeNode]:
     found: dict[str, TreeNode] = {}
-    for tree in trees(answer):
+    for tree in _trees(answer):
         for leaf in tree.conditions():
             # What cannot matter to the result may still matter to an amount.
             if leaf.id and leaf.basis != "document" and (leaf.id not in found or leaf.state == "to_check"):

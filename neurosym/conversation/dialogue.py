@@ -78,8 +78,8 @@ class Conversation:
         self._start(case, reasoner or Reasoner.load(saved.model, saved.span_model), saved.steps)
         self._written[os.path.realpath(path)] = path.read_bytes()
         if saved.pending is not None and saved.pending.question == (self.next_question or ""):
-            # If it is unclear, the question is simply asked again.
-            with suppress(InputError):
+            # If it is unclear or cannot be read, the question is simply asked again.
+            with suppress(NeurosymError):
                 self.reply(saved.pending.answer)
         return self
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from neurosym.conversation.choice import leaves, still_open, trees
+from neurosym.conversation.choice import leaves, still_open
 from neurosym.conversation.understanding import Position
 from neurosym.conversation.why import grounds
 from neurosym.core.answer import TreeNode
@@ -110,6 +110,8 @@ class Screen:
     def ending(self, position: Position) -> None:
         """The answer without its tree, since the states are on the screen already."""
         answer, left = position.answer, still_open(position.answer)
+        if answer.what_if is not None and len(answer.what_if.given) > _MAX_ROWS:
+            answer = replace(answer, what_if=None)
         print()
         print_answer(replace(answer, tree=None, follow_up=None, explanations=()))
         if left:
@@ -157,7 +159,7 @@ def _exclusions(position: Position) -> set[str]:
     answer = position.answer
     signs: dict[str, set[bool]] = {}
     negated = answer.result is not None and answer.result.negated
-    stack = [(tree, negated and tree is answer.tree) for tree in trees(answer)]
+    stack = [(answer.tree, negated)] if answer.tree else []
     while stack:
         node, against = stack.pop()
         if node.kind == "condition":

@@ -33,7 +33,8 @@ class Told:
 
 
 def add_up(first_facts: Mapping[str, FactValue], steps: Iterable[Step]) -> Told:
-    facts, states = dict(first_facts), {}
+    facts = dict(first_facts)
+    states: dict[str, State] = {}
     skipped: set[str] = set()
     measured: set[str] = set()
     for step in steps:

@@ -228,7 +228,7 @@ def _kind_of_value(limit: Limit) -> str:
         return "an age or date of birth"
     if dimension(limit.unit) == "time":
         return f"a number of {limit.unit} or a date"
-    unit = re.sub(r"2 ?", "", show(Interval.point(2), limit.unit), count=1).strip()
+    unit = show(Interval.point(2), limit.unit).replace("2", "", 1).strip()
     return (
         f"an amount in {unit}"
         if split_period(limit.unit)[0] not in ("", COUNT)
