@@ -6,23 +6,22 @@ known to be safe. So the check needs no model, and also recognises our own quest
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from neurosym.core.person import Person
 from neurosym.core.rulebook import Condition
 from neurosym.grammar import lexicon as lx
+from neurosym.grammar.clauses import is_likely_verb
 from neurosym.grammar.follow_ups import SUPPORTED, addressed, as_question, is_denial, unframed
 from neurosym.grammar.topics import lemmas
-from neurosym.grammar.words import Words, is_number, lemma, low_at, phrase_at, tokenize, verb_forms
+from neurosym.grammar.words import Words, is_number, is_person, lemma, low_at, phrase_at, tokenize, verb_forms
 
 Fault = Literal["form", "number", "name", "comparison", "polarity", "dropped", "added", "grammar"]
 
 _IDLE = lx.ARTICLES | frozenset(",.;:()\"'") | {"also", "either"}
-# Words that differ only in agreement, or not at all in meaning.
-_SAME = {
-    "am": "is", "are": "is", "were": "was", "has": "have", "does": "do", "receive": "get",
-    "receives": "gets", "received": "got", "receiving": "getting", "whom": "who", "which": "that",
-}  # fmt: skip
+# Words that mean the same.
+_SAME = {"receive": "get", "receives": "gets", "receiving": "getting", "whom": "who", "which": "that"}
 # What these introduce illustrates or names a thing. Any other aside may define it, and must stay.
 _ILLUSTRATING = frozenset(
     tuple(phrase.split())
@@ -33,8 +32,25 @@ _COMPARING = (lx.COMPARATIVES | lx.BOUNDS | frozenset("<>≤≥=")) - {"no", "ag
     "than", "least", "most", "within", "before", "after", "until", "since",
 }  # fmt: skip
 _LEAD_WORDS = frozenset(
-    {"is", "have", "you", "your", "this", "it", "there", "they", "for", "in", "to", "about"}
+    {
+        "is",
+        "are",
+        "was",
+        "were",
+        "have",
+        "you",
+        "your",
+        "this",
+        "it",
+        "there",
+        "they",
+        "for",
+        "in",
+        "to",
+        "about",
+    }
 )
+_PLACING = frozenset({"in", "inside", "within", "outside", "at"})
 _LONGEST_LEAD = 5
 
 
@@ -53,6 +69,8 @@ def find_fault(question: str, condition: Condition, person: Person, context: str
     versions = [stated, _without_illustrations(stated)]
     if framed is not None:
         same = any(keys == _keys(version) for version in versions)
+        if same and unframed(tokenize(as_question(condition.statement, person))) is None:
+            return "form"
     elif not any(_opens_clause(asked, i) for i in range(len(asked))):
         return "form"
     else:
@@ -160,10 +178,18 @@ def _uninverted(asked: list[str], stated: list[str]) -> Iterator[tuple[list[str]
 
 
 def _agree(asked: list[str], stated: list[str], supports: set[str]) -> bool:
-    tags = {SUPPORTED["did" if support == "did" else "does"] for support in supports}
+    """After "does" or "did" some verb must lose its ending, and so must one that is joined to it."""
     pairs = list(zip(asked, stated, strict=True))
-    if "did" in supports and not any("VBD" in verb_forms(b) and a == lemma(b) for a, b in pairs):
+    tags = {SUPPORTED[support] for support in supports & SUPPORTED.keys()}
+    if any(all(a != lemma(b) or tag not in verb_forms(b) for a, b in pairs) for tag in tags):
         return False
+    if "does" in supports and any(
+        before in lx.CONJUNCTIONS and "VBZ" in verb_forms(low) and is_likely_verb(low)
+        for before, low in pairwise(asked)
+    ):
+        return False
+    # "You or your partner receives" becomes "Do you or your partner receive".
+    tags |= {"VBZ"} if "do" in supports and "you" in asked[:1] else set()
     return all(a == b or (a == lemma(b) and bool(tags & verb_forms(b))) for a, b in pairs)
 
 
@@ -171,13 +197,19 @@ def _leads_to(asked: list[str], phrase: list[str], context: str | None) -> bool:
     size = len(asked) - len(phrase)
     if not 1 < size <= _LONGEST_LEAD:
         return False
+    opening = "".join(phrase[:1])
+    if opening in lx.PREPOSITIONS and asked[size - 1] in lx.PREPOSITIONS:
+        return False
+    # Only a person or a place can follow a bare "are you".
+    if asked[:size] == ["are", "you"] and not (opening in _PLACING or any(map(is_person, phrase))):
+        return False
     offered = lemmas(context or "")
 
     def allowed(low: str) -> bool:
         # "Can you claim for glasses?" asks for the result, not for the condition.
         telling = lemma(low) in lx.GRANTING | lx.DENYING or low in lx.MODALS | lx.NEGATIONS | _COMPARING
         borrowed = (context is None or bool(lemmas(low) & offered)) and not telling and not is_number(low)
-        return low in _LEAD_WORDS | lx.DO | {"was"} or borrowed
+        return low in _LEAD_WORDS | lx.DO or borrowed
 
     same = all(lemma(a, "NOUN") == lemma(b, "NOUN") for a, b in zip(asked[size:], phrase, strict=True))
     return same and all(map(allowed, asked[:size]))

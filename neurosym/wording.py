@@ -37,23 +37,22 @@ class Wording:
         self._model: QuestionModel | None = None
         # Why the model could not be loaded, once that has been tried.
         self.warnings: tuple[str, ...] = ()
-        self.suggestions = lru_cache(_CACHED_QUESTIONS)(self._suggest)
+        self.suggest = lru_cache(_CACHED_QUESTIONS)(self._suggest)
 
     def question(self, condition: Condition, person: Person, result: str) -> str:
-        if not condition.opaque:
-            prompt = prompt_for(condition, person, result)
-            for question in self.suggestions(prompt):
-                if find_fault(question, condition, person, prompt.context) is None:
-                    return question
-        return as_question(condition.statement, person)
+        prompt, rewrite = prompt_for(condition, person, result), as_question(condition.statement, person)
+        suggested = None if condition.opaque else self.suggest(prompt, rewrite)
+        if suggested and find_fault(suggested, condition, person, prompt.context) is None:
+            return suggested
+        return rewrite
 
     def with_warnings(self, answer: Answer) -> Answer:
         return replace(answer, warnings=(*answer.warnings, *self.warnings)) if answer.follow_up else answer
 
-    def _suggest(self, prompt: Prompt) -> list[str]:
+    def _suggest(self, prompt: Prompt, draft: str) -> str | None:
         if self._model is None and not self.warnings:
             try:
                 self._model = load_questions(self._name)
             except ModelError as error:
                 self.warnings = (f"The follow-up question is worded by grammar alone. {error}",)
-        return self._model.suggest(prompt) if self._model else []
+        return self._model.suggest(prompt, draft) if self._model else None

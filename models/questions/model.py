@@ -13,7 +13,6 @@ from neurosym.models.trainable import Trainable
 
 # A longer prompt gets no question from the model.
 MAX_TOKENS = 128
-_BEAMS = 3
 _IGNORED = -100
 # T5's vocabulary has only the plain marks.
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
@@ -45,20 +44,26 @@ class QuestionModel(Trainable):
         return len(ids) <= MAX_TOKENS and self.tokenizer.unk_token_id not in ids
 
     @torch.no_grad()
-    def suggest(self, prompt: Prompt) -> list[str]:
-        """Questions, the most probable first."""
+    def suggest(self, prompt: Prompt, draft: str) -> str | None:
+        """The question that greedy decoding gives.
+
+        `draft` changes nothing but the time. One pass finds how much of it the model would write itself.
+        """
         if not self.reads(prompt):
-            return []
-        inputs = self.encode([_text(prompt)])
-        written = self.generator.generate(
-            **inputs,
-            num_beams=_BEAMS,
-            num_return_sequences=_BEAMS,
-            do_sample=False,
-            early_stopping=True,
-            max_new_tokens=inputs["input_ids"].shape[1] + 8,
-        )
-        return [text.strip() for text in self.tokenizer.batch_decode(written, skip_special_tokens=True)]
+            return None
+        inputs, drafted = self.encode([_text(prompt)]), self.encode([draft])["input_ids"]
+        chosen = self.generator(**inputs, labels=drafted, use_cache=False).logits.argmax(-1)  # [1, tokens]
+        if not chosen.equal(drafted):
+            agreed = int((chosen != drafted).int().argmax())
+            start = drafted.new_tensor([[self.generator.config.decoder_start_token_id]])
+            chosen = self.generator.generate(
+                **inputs,
+                decoder_input_ids=torch.cat([start, drafted[:, :agreed]], 1),
+                num_beams=1,
+                do_sample=False,
+                max_length=inputs["input_ids"].shape[1] + drafted.shape[1],
+            )
+        return str(self.tokenizer.decode(chosen[0], skip_special_tokens=True)).strip()
 
 
 class QuestionObjective(nn.Module):
