@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from neurosym.answers.picking import SpanReading
-from neurosym.conversation.steps import Told
+from neurosym.conversation.steps import Told, said
 from neurosym.conversation.wording import Phrase, twins
 from neurosym.core.answer import Answer
 from neurosym.core.case import Case, FactValue
@@ -46,7 +46,7 @@ class Consultation:
         self.case = replace(case, rules=case.rules.absolute()) if isinstance(case.rules, Path) else case
         self.names = FactNames(self._rulebook)
         self.conditions = {key: node for key, node in self.names.nodes.items() if isinstance(node, Condition)}
-        self.twins = twins(self.conditions.values())
+        self._twins = twins(self.conditions.values())
 
     @property
     def about_speaker(self) -> bool:
@@ -62,10 +62,21 @@ class Consultation:
         """The states that one fact gives."""
         return given_facts(replace(self.case, facts={name: value}), self._rulebook)[1]
 
+    def with_twins(self, states: Mapping[str, State]) -> dict[str, State]:
+        """Add the states of conditions that only repeat or deny these."""
+        found = {}
+        for key, state in states.items():
+            sure = max(state.entailed, state.contradicted)
+            for twin, opposite in self._twins.get(key, ()):
+                found[twin] = (
+                    state if state.value is None else said(state.value != opposite, state.evidence, sure)
+                )
+        return {**found, **states}
+
     def answer(self, told: Told) -> Answer:
         case = replace(self.case, facts=told.facts)
         facts, given = given_facts(case, self._rulebook)
-        reading = self._updated({**told.states, **given})
+        reading = self._updated({**told.states, **self.with_twins(given)})
         return conclude(case, self._rulebook, reading, facts, **self._options)
 
     def read(self, sentence: str) -> dict[str, State]:

@@ -36,7 +36,7 @@ class Position:
 
 
 def understand(reply: str, position: Position) -> Step:
-    prompt = position.prompt
+    prompt, with_twins = position.prompt, position.consultation.with_twins
     question = prompt.text if prompt else ""
     meant = gist(reply, question)
     if meant.stance is not None and prompt is None:
@@ -52,16 +52,14 @@ def understand(reply: str, position: Position) -> Step:
         raise _unclear("That could mean yes or no.", prompt)
     if step.states and is_hedged(meant.rest) and not more:
         raise _unclear("That does not sound certain.", prompt)
-    states = _with_twins({**more, **step.states}, position)
+    states = with_twins({**more, **step.states})
     if not states and not step.skipped and not step.measured:
         raise _unclear("That does not settle anything new.", prompt)
     _keep_facts(states, position)
     # A value that leaves some limits open is not asked for again: those limits are.
     if prompt and prompt.by_value and prompt.limit and any(c.id in more for c in prompt.conditions):
         step = replace(step, measured=(prompt.limit.quantity,))
-    skipped = tuple(
-        key for key in _with_twins(dict.fromkeys(step.skipped, State()), position) if key not in states
-    )
+    skipped = tuple(key for key in with_twins(dict.fromkeys(step.skipped, State())) if key not in states)
     return replace(step, states=_withdrawn(_overturned(states, position), position) | states, skipped=skipped)
 
 
@@ -78,8 +76,7 @@ def correction(name: str, value: str, position: Position) -> Step:
     is_node = name in consultation.names.nodes and (is_truth or given is None)
     own = dict.fromkeys([name] if is_node else consultation.names.limits(name), State())
     changed = _withdrawn(_overturned(states, position) if is_truth else own, position)
-    # The fact itself settles its own conditions, so all that is kept of them is that they were cleared.
-    changed |= _with_twins(own | states, position) | own
+    changed |= consultation.with_twins(own)
     dropped: dict[str, str | None] = {
         other: None
         for other, earlier in position.told.facts.items()
@@ -165,17 +162,6 @@ def _credible(sentence: str, read: Mapping[str, State], meant: Gist, position: P
 
 def _sureness(state: State) -> float:
     return round(state.entailed if state.value else state.contradicted, 4)
-
-
-def _with_twins(states: Mapping[str, State], position: Position) -> dict[str, State]:
-    found = {
-        twin: state
-        if state.value is None
-        else said(state.value != opposite, state.evidence, _sureness(state))
-        for key, state in states.items()
-        for twin, opposite in position.consultation.twins.get(key, ())
-    }
-    return {**found, **states}
 
 
 def _keep_facts(states: Mapping[str, State], position: Position) -> None:

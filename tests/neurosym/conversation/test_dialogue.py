@@ -239,6 +239,7 @@ def test_a_condition_and_its_denial_are_one_question(reply, wanted):
     assert values(conversation) == wanted and "alone" not in conversation.next_question
     conversation.correct("shares", False)
     assert values(conversation) == {"alone": True, "shares": False}
+    assert talk(rules=ALONE, facts={"alone": False}).next_question == "Are you a carer?"
 
 
 RATES = """rules 1
