@@ -54,14 +54,7 @@ class DocumentReading:
         if case.result is not None or not case.question.strip():
             return self._whole
         policy, doubt = self._find(case)
-        # A chapter's title may be what the question calls the policy.
-        blocks = self._document.blocks
-        unmet = set(keywords(case.question)).difference(
-            *(keywords(blocks[at].text) for at in policy.blocks[:1])
-        )
-        reader = self._reader(
-            policy, tuple(at for at in policy.above if unmet & set(keywords(blocks[at].text)))
-        )
+        reader = self._reader(policy, self._named_chapters(policy, case.question))
         rulebook = self._rulebook(reader, reader.windows_for(case))
         if (len(self._leaves) > 1 or len(reader.windows) > 1) and not _knows_facts(rulebook, case):
             return self._whole
@@ -100,11 +93,16 @@ class DocumentReading:
             f'another part of the document, such as "{rivals[0].title}". Name the policy in the question.'
         )
 
+    def _named_chapters(self, policy: Policy, question: str) -> tuple[int, ...]:
+        """The headings above a policy that hold words of the question which the policy itself lacks."""
+        blocks = self._document.blocks
+        own = (keywords(blocks[at].text) for at in policy.blocks if policy.above)
+        unmet = set(keywords(question)).difference(*own)
+        return tuple(at for at in policy.above if unmet.intersection(keywords(blocks[at].text)))
+
     def _reader(self, policy: Policy, headings: tuple[int, ...] = ()) -> "_Reader":
         if (policy, headings) not in self._readers:
-            alone = len(self._leaves) == 1
-            excerpt = Excerpt(self._document) if alone else self._lender.excerpt(policy, headings)
-            self._readers[policy, headings] = _Reader(excerpt, self._model)
+            self._readers[policy, headings] = _Reader(self._lender.excerpt(policy, headings), self._model)
         return self._readers[policy, headings]
 
     def _rulebook(self, reader: "_Reader", windows: frozenset[int]) -> Rulebook:

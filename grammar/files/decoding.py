@@ -126,7 +126,7 @@ def _unpacked(data: bytes, path: Path) -> str:
 def _encoding(head: bytes, path: Path) -> str:
     for signature, kind in _SIGNATURES.items():
         if head.startswith(signature):
-            raise InputError(f"{path} is {kind}, which cannot be read. Save it as plain text or HTML.")
+            raise InputError(f"{path} is {kind}, which cannot be read here. Save it as plain text.")
     encoding = next((name for bom, name in _BOMS.items() if head.startswith(bom)), "utf-8-sig")
     if encoding == "utf-8-sig":
         # English in UTF-16 without a byte order mark has a zero in every second byte.

@@ -6,10 +6,11 @@ document is a line of this text.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import accumulate
 
 from neurosym.core.errors import InputError
-from neurosym.grammar.files.hyphens import Spelling
+from neurosym.grammar.files.hyphens import LINE_END, Spelling
 from neurosym.grammar.files.lines import Line, indentation
 
 _HEADER = "%neurosym-extract "
@@ -52,8 +53,7 @@ def read_extract(text: str) -> tuple[list[Line], dict[int, int], tuple[str, ...]
     header, *source = text.rstrip("\n").split("\n")
     if header.strip() != _HEADER + _VERSION:
         raise InputError("was extracted by a newer version of neurosym. Upgrade, or give the original file.")
-    spelling = Spelling(text)
-    lines: list[Line] = []
+    paragraphs: list[tuple[int, str, list[str]]] = []
     pages, warnings = {}, []
     for number, raw in enumerate(source, 2):
         if not (match := _ENTRY.fullmatch(raw)):
@@ -63,29 +63,25 @@ def read_extract(text: str) -> tuple[list[Line], dict[int, int], tuple[str, ...]
             pages[number] = page
         if role == "warning":
             warnings.append(words)
-        elif not words.strip():
-            continue
-        elif role == "wrap" and lines:
-            last = lines[-1]
-            start = spelling.before_break(last.text, words.strip())
-            breaks = (len(start),) * (number - last.number - len(last.breaks))
-            lines[-1] = replace(last, text=start + words.strip(), breaks=last.breaks + breaks)
-        elif role == "row":
-            cells = tuple(spelling.mend(cell.strip()) for cell in words.split("\t"))
-            lines.append(Line(" | ".join(cells), number, gap=True, cells=cells))
+        elif role == "wrap" and paragraphs:
+            paragraphs[-1][2].append(words)
         else:
-            level = int(role[1]) if role[0] == "h" else 0
-            lines.append(
-                Line(
-                    words.strip(),
-                    number,
-                    indentation(words),
-                    role != "next",
-                    bold=role == "bold",
-                    level=level,
-                )
-            )
-    return lines, pages, tuple(warnings)
+            paragraphs.append((number, role, [words]))
+    spelling = Spelling(text)
+    lines = (_line(*paragraph, spelling) for paragraph in paragraphs)
+    return [line for line in lines if line.text.strip(" |")], pages, tuple(warnings)
+
+
+def _line(number: int, role: str, parts: list[str], spelling: Spelling) -> Line:
+    if role == "row":
+        cells = tuple("".join(spelling.mend(cell.split(LINE_END))) for cell in parts[0].split("\t"))
+        return Line(" | ".join(cells), number, gap=True, cells=cells)
+    mended = spelling.mend(parts)
+    breaks = tuple(accumulate(map(len, mended[:-1])))
+    level = int(role[1]) if role[0] == "h" else 0
+    return Line(
+        "".join(mended), number, indentation(parts[0]), role != "next", breaks, role == "bold", level=level
+    )
 
 
 def _footnotes_last(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -7,12 +7,21 @@ from dataclasses import dataclass, field, replace
 
 from bs4 import NavigableString, PageElement, Tag
 
+from neurosym.grammar.files import wording
 from neurosym.grammar.files.decoding import normalise
 from neurosym.grammar.files.lines import Line, indentation
 from neurosym.grammar.files.markers import INLINE_BULLETS, NOTE_MARK, count_as
-from neurosym.grammar.files.soup import BLOCKS, SILENT_NEWLINE, is_unseen, main_content, parse_html
+from neurosym.grammar.files.soup import (
+    BLOCKS,
+    SILENT_NEWLINE,
+    is_accordion,
+    is_unseen,
+    main_content,
+    parse_html,
+)
 
 _LISTS = ("ul", "ol", "menu")
+_BOLD = ("b", "strong", "dt", "summary", "legend", "caption")
 _MAX_SPAN = 100
 _LINE_END = re.compile(f"([\n{SILENT_NEWLINE}])")
 _BULLET = re.compile(f"(?<!\\S)(?=[{INLINE_BULLETS}])")
@@ -102,7 +111,7 @@ class _Reader:
         if outer.outside:
             # A page's title often stands above its main element.
             return replace(outer, outside=False, level=1) if name == "h1" and not self.lines else outer
-        if name in ("b", "strong", "dt", "summary", "legend", "caption") or _BOLD_STYLE.search(style):
+        if name in _BOLD or _BOLD_STYLE.search(style) or is_accordion(tag):
             outer = replace(outer, bold=not _NORMAL_STYLE.search(style))
         if name == "sup" and NOTE_MARK.fullmatch(tag.get_text()):
             # A footnote's number must not lengthen the amount before it.
@@ -153,7 +162,9 @@ class _Reader:
         elif context.in_row and tag.name == "tr":
             self._end_row()
         elif context.in_row:
-            self.pieces.append((self.number, " " if tag.name in BLOCKS else ""))
+            words = tag.get_text().strip() if tag.name == "li" and tag.find_next_sibling("li") else ""
+            unended = words[-1:].isalnum() and not wording.ends_item(words)
+            self.pieces.append((self.number, "; " if unended else " " if tag.name in BLOCKS else ""))
         elif tag.name in BLOCKS or tag.name in ("td", "th"):
             self._end_block(context)
             if tag.name == "li":
@@ -264,8 +275,13 @@ def _joined(pieces: list[tuple[int, str]]) -> tuple[str, int, tuple[int, ...]]:
 
 def _is_for_layout(row: Tag) -> bool:
     """Whether a table row holds a part of the page, not a row of values."""
-    if row.find(["table", "ul", "ol", "h1", "h2", "h3", "h4"]):
+    if row.find(["table", "h1", "h2", "h3", "h4"]):
         return True
+    if row.find(["ul", "ol"]):
+        # Under a row of column headings, a list is one cell's value.
+        table = row.find_parent("table")
+        first = table.find("tr") if table else None
+        return not (isinstance(first, Tag) and first is not row and len(first.find_all("th", limit=2)) > 1)
     return len(row.find_all(["td", "th"], limit=2)) == 1 and row.find(["p", "br"]) is not None
 
 

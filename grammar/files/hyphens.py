@@ -1,7 +1,9 @@
 """Whether a hyphen at the end of a printed line belongs to the word."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 # Stands for a line end inside a table's cell.
 LINE_END = "\u21b5"
@@ -23,8 +25,13 @@ class Spelling:
         pairs = re.findall(r"\b(?=([^\W\d_]+-[^\W\d_]+))", text)
         return frozenset([*_WORD.findall(text), *pairs])
 
-    def before_break(self, above: str, below: str) -> str:
-        """`above`, ending as it should for `below` to be added to it."""
+    def mend(self, lines: Sequence[str]) -> list[str]:
+        """The lines of a paragraph, each ending as it should for the next to be added to it."""
+        lines = [line.strip() for line in lines]
+        ended = [self._ending(above, below) if above and below else above for above, below in pairwise(lines)]
+        return [*ended, *lines[-1:]]
+
+    def _ending(self, above: str, below: str) -> str:
         last = "".join(above[-200:].split()[-1:])
         if (left := _BROKEN.search(last)) and (right := _WORD.match(below)):
             if right[0] in ("and", "or", "to") and f"{left[0]}{right[0]}".lower() not in self._words:
@@ -33,12 +40,6 @@ class Spelling:
             return above[:-1] if self._is_split(left[1], right[0], "-" in last[:-1]) else above
         address = re.match(r"\(?(?:https?:|www\.)", last) and (last[-1] in "/=&?_" or "=" in below.split()[0])
         return above if address or re.search(r"\w[-–—/]$", last) else above + " "
-
-    def mend(self, text: str) -> str:
-        joined, *rest = text.split(LINE_END)
-        for line in filter(str.strip, rest):
-            joined = self.before_break(joined, line) + line
-        return joined
 
     def _is_split(self, left: str, right: str, compound: bool) -> bool:
         if f"{left}-{right}".lower() in self._words or (

@@ -92,8 +92,8 @@ def is_unseen(tag: Tag) -> bool:
     if tag.name in _UNSEEN:
         return True
     if tag.name == "button":
-        # An accordion's title is a button inside a heading.
-        return not (tag.parent and re.fullmatch(r"h[1-6]|dt", tag.parent.name))
+        # An accordion's title is a button, often inside a heading.
+        return not (is_accordion(tag) or (tag.parent and re.fullmatch(r"h[1-6]|dt", tag.parent.name)))
     if tag.name == "header" and tag.parent and tag.parent.name == "body" and not tag.find("h1"):
         return True
     if tag.name == "aside" and _is_links(tag):
@@ -109,6 +109,16 @@ def is_unseen(tag: Tag) -> bool:
         or _UNSEEN_STYLE.search(str(tag.get("style", "")))
         or (any(map(_FURNITURE.fullmatch, names)) and not re.fullmatch(r"h[1-6]", tag.name))
     )
+
+
+def is_accordion(tag: Tag) -> bool:
+    opens = tag.name == "button" and tag.has_attr("aria-controls") and not tag.has_attr("aria-haspopup")
+    control = (
+        re.match(r"\s*(?:(?:show|hide|read|see|view|open|close|toggle|expand)\b|menu|search)", tag.text, re.I)
+        if opens
+        else None
+    )
+    return opens and not control
 
 
 def _is_links(tag: Tag) -> bool:

@@ -59,7 +59,7 @@ class Excerpt:
 
     document: Document
     # The source lines of the rules that apply to every policy.
-    general: frozenset[int] = frozenset()
+    general: frozenset[int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,10 +102,12 @@ class Lender:
             p for p in beside if any(p.blocks.start in s.blocks and is_general(s.title) for s in shared)
         ]
         general += [p for p in (*beside, *self._within(policy.preambles)) if self._binds_all(p)]
-        general = [p for p in (*general, *self._with_sequels(self._throughout)) if p.blocks.start not in own]
+        general += self._with_sequels(self._throughout)
         lent = {at for p in (*self._with_sequels(naming), *beside, *general) for at in _headed(p)} - own
         for _ in range(_ROUNDS):
-            lent |= self._referred(policy, own | lent)
+            if len(own) == len(blocks) or not (more := self._referred(policy, own | lent)):
+                break
+            lent |= more
         # What is borrowed reads as further sections of the policy.
         level = min((blocks[at].depth for at in own if blocks[at].kind == "heading"), default=0) + 1
         borrowed = [

@@ -99,9 +99,7 @@ class _Divider:
         return groups[0], groups[1:]
 
     def _could_open(self, section: Section) -> bool:
-        if is_general(section.title) or is_glossary(section.title):
-            return False
-        if is_usual(section.title):
+        if is_general(section.title) or is_glossary(section.title) or is_usual(section.title):
             return section.size > WHOLE and any(self._opens[child] for child in section.children)
         criteria = any(names_criteria(each.title) for each in list(section.walk())[1:])
         return bool(criteria or lemmas(section.title) & OFFERINGS or self._offers(section))

@@ -10,12 +10,14 @@ from typing import Any
 from pdfminer.pdftypes import resolve1, resolve_all
 from pdfplumber.page import Page
 
-from neurosym.grammar.files.markers import NOTE_MARK
+from neurosym.grammar.files.markers import NOTE_MARK, find_marker
 
 UNKNOWN = "\ufffd"
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|[-,]bd", re.IGNORECASE)
 _PICTURE_FONT = re.compile(r"dings|dingbat|awesome|icons", re.IGNORECASE)
 _SYMBOLS = {"\uf0a3": "≤", "\uf0b3": "≥", "\uf03c": "<", "\uf03e": ">", "\uf0b1": "±", "\uf06d": "µ"}
+# Where changes are tracked, LibreOffice prints an item's old number in brackets after its new one.
+_RENUMBERED = re.compile(r"(\(?\w{1,4}[.)])?\[(\(?\w{1,4}[.)])\]")
 # Gaps, in ems, that part words and that part pieces.
 _WORD_GAP, _PIECE_GAP = 0.13, 0.9
 
@@ -82,13 +84,37 @@ def gather(glyphs: Sequence[Piece]) -> list[Piece]:
             continue
         size = max(glyph.size, last.size) if last else 0
         if not last or not (
-            abs(glyph.baseline - last.baseline) < 0.6 * size
-            and -0.6 * size < glyph.left - last.right < _PIECE_GAP * size
+            _level(glyph, last) and -0.6 * size < glyph.left - last.right < _PIECE_GAP * size
         ):
             runs.append([])
         runs[-1].append(glyph)
         last = glyph
-    return [piece for run in runs if (piece := _piece(run))]
+    pieces = [_piece(run) for run in runs]
+    return [
+        piece
+        for at, piece in enumerate(pieces)
+        if piece and not (len(piece.text) < 7 and _is_struck_marker(runs, pieces, at))
+    ]
+
+
+def _is_struck_marker(runs: Sequence[list[Piece]], pieces: Sequence[Piece | None], at: int) -> bool:
+    """Whether it is a bullet or number, and all that follows on its line is struck out."""
+    piece = pieces[at]
+    beside = [n for n in range(at + 1, min(at + 3, len(runs))) if _level(runs[n][0], runs[at][0])]
+    struck = [glyph for n in (at, *beside) for glyph in runs[n] if not glyph.text]
+    if not piece or not struck or any(pieces[n] for n in beside):
+        return False
+    end = max(glyph.right for glyph in runs[at] if glyph.text.strip())
+    # A number with a full stop may be the end of a wrapped sentence, unless a tab follows it.
+    tabbed = abs(struck[0].left - end - 0.28 * piece.size) > 0.1 * piece.size
+    tabbed |= bool(_RENUMBERED.match("".join(glyph.text for glyph in runs[at])))
+    return not any(map(str.isalnum, piece.text)) or bool(
+        find_marker(piece.text) and (tabbed or ")" in piece.text)
+    )
+
+
+def _level(one: Piece, other: Piece) -> bool:
+    return abs(one.baseline - other.baseline) < 0.6 * max(one.size, other.size)
 
 
 def drawn_bullets(page: Page, pieces: Sequence[Piece]) -> Iterator[Piece]:
@@ -125,6 +151,8 @@ def _piece(run: list[Piece]) -> Piece | None:
             parts.append(glyph.text)
     parts += ["^" * bool(NOTE_MARK.fullmatch(raised)), raised]
     text = re.sub(r" (?=[,.;:](?: |$))" if any(not g.text for g in run) else "^$", "", _spaced(parts))
+    if renumbered := _RENUMBERED.match(text):
+        text = (renumbered[1] or renumbered[2]) + text[renumbered.end() :]
     letters = [glyph for glyph in inked if glyph.text.isalpha()]
     solid = [glyph for glyph in run if not glyph.text.isspace()]
     bold = bool(letters) and all(glyph.bold for glyph in letters)

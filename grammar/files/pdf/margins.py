@@ -12,7 +12,7 @@ from neurosym.grammar.files.pdf.rows import in_rows
 
 _NUMBER = r"(?:\d{1,4}|[ivx]{1,5})"
 _PAGE_NUMBER = re.compile(rf"[-–—\[( ]*{_NUMBER}(?: ?(?:of|/) ?\d+)?[-–—\] ]*", re.IGNORECASE)
-_PAGE_LABEL = re.compile(r"(?:^|[|–—•·-] ?)page \d+\b(?! \w{3})|\bpage \d+ of \d+$|^\d+ ?\| ?p ?a ?g", re.I)
+_PAGE_LABEL = re.compile(r"(?:^|[|–—•·.,-] ?)page \d+\b(?! \w{3})|\bpage \d+ of \d+$|^\d+ ?\| ?p ?a ?g", re.I)
 # Shares of a page's height: where running text may stand, and where little else does.
 _MARGIN, _EDGE = 0.16, 0.075
 
@@ -27,6 +27,8 @@ class _Row:
     share: float
     # Whether blank space parts it, with the rows outside it, from the rest of the page.
     apart: bool
+    # Whether it stands far from the text, or outside a title in larger type.
+    stray: bool
 
     @property
     def text(self) -> str:
@@ -66,14 +68,16 @@ def without_margins(pages: Sequence[list[Piece]], heights: Sequence[float], body
 
 def _outer_rows(page: int, pieces: list[Piece], height: float, top: bool) -> list[_Row]:
     """The rows in one margin, from the edge inwards."""
-    rows = in_rows(pieces)[:: 1 if top else -1]
-    distances = [row[0].baseline if top else height - row[0].baseline for row in rows[:5]] + [height]
+    rows = in_rows(pieces)[:: 1 if top else -1][:5]
+    distances = [row[0].baseline if top else height - row[0].baseline for row in rows] + [height]
     count = sum(distance < _MARGIN * height for distance in distances[:4])
-    gaps = [distances[at + 1] - distances[at] > 1.9 * rows[at][0].size for at in range(count)]
-    return [
-        _Row(page, rows[at], top, distances[at], distances[at] / height, any(gaps[at:]))
-        for at in range(count)
-    ]
+    gaps = [(distances[at + 1] - distances[at]) / rows[at][0].size for at in range(count)]
+    found = []
+    for at, row in enumerate(rows[:count]):
+        titled = top and any(inner[0].size > 1.15 * row[0].size for inner in rows[at + 1 : at + 2])
+        stray = titled or (gaps[at] > 4 and at + 1 < len(rows))
+        found.append(_Row(page, row, top, distances[at], distances[at] / height, max(gaps[at:]) > 1.9, stray))
+    return found
 
 
 def _pattern(text: str) -> str:
@@ -119,4 +123,4 @@ def _is_furniture(row: _Row, body: float) -> bool:
     if len(row.pieces) > 1 and row.share < _EDGE and any(_PAGE_NUMBER.fullmatch(p.text) for p in row.pieces):
         return True
     is_prose = wording.ends_sentence(row.text) or wording.is_clause(row.text) or row.text[0] == "^"
-    return row.share < _EDGE and row.size < 0.95 * body and not is_prose
+    return row.share < _EDGE and row.size < (1.02 if row.stray else 0.95) * body and not is_prose

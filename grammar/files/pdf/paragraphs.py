@@ -12,7 +12,7 @@ from neurosym.grammar.files.hyphens import LINE_END
 from neurosym.grammar.files.markers import Marker, find_marker
 from neurosym.grammar.files.pdf.columns import regions
 from neurosym.grammar.files.pdf.glyphs import Piece
-from neurosym.grammar.files.pdf.rows import in_rows, join, tidy
+from neurosym.grammar.files.pdf.rows import in_rows, join, tidy, with_marker
 from neurosym.grammar.files.pdf.tables import unruled_rows
 from neurosym.grammar.files.type_sizes import heading_levels, stands_out
 
@@ -110,7 +110,10 @@ def _flow(region: Sequence[Piece]) -> Iterator[list[Piece]]:
     part: list[Piece] = []
     for row in unruled_rows([tidy(row) for row in in_rows(region)]):
         for piece in row if any(each.cells for each in row) else [join(row)]:
-            cells = [[join(tidy(line)) for line in in_rows(cell)] for cell in dict.fromkeys(piece.cells)]
+            cells = [
+                [join(with_marker(tidy(line))) for line in in_rows(cell)]
+                for cell in dict.fromkeys(piece.cells)
+            ]
             items = sum(bool(find_marker(line.text)) for cell in cells if len(cell) > 1 for line in cell)
             if items > 1 or (len(cells) == 1 and len(piece.text.split()) > 6):
                 yield from filter(None, [part, *cells])
@@ -188,6 +191,8 @@ def _continues(paragraph: Sequence[_Line], line: _Line, leading: float, body: fl
         return full and not ended and (tight or turned) and _is_accident(paragraph, line, marker)
     lower, same_type = line.text[0].islower(), above.piece.bold == line.piece.bold
     if not ended and (wording.dangles(text) or (full and lower and not _is_outdented(paragraph, line))):
+        return True
+    if size > 1.08 * body and long and not turned and wording.is_unfinished(text):
         return True
     if turned:
         onward = line.page > above.page or line.piece.baseline < above.piece.baseline

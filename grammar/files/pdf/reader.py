@@ -123,8 +123,7 @@ def _sheets(data: bytes) -> list[_Sheet]:
 
 
 def _sheet(page: Page) -> _Sheet:
-    if sum(len(stream_value(stream).get_data()) for stream in page.page_obj.contents) > _MAX_PAGE_BYTES:
-        raise InputError(f"has over {_MAX_PAGE_BYTES // 1_000_000} MB of drawing on page {page.page_number}.")
+    _check_contents(page)
     page = _upright(page)
     glyphs = read_glyphs(page)
     if bullets := list(drawn_bullets(page, gather(glyphs))):
@@ -134,6 +133,17 @@ def _sheet(page: Page) -> _Sheet:
     pieces = [replace(piece, baseline=piece.baseline - top) for piece in (*rows, *gather(glyphs))]
     area = sum(image["width"] * image["height"] for image in page.images) / (page.width * page.height)
     return _Sheet(pieces, page.height, max(area, 0.6 * (len(page.curves) > 300)))
+
+
+def _check_contents(page: Page) -> None:
+    size = 0
+    for stream in map(stream_value, page.page_obj.contents):
+        packed = len(stream.get_rawdata() or b"")
+        size += len(stream.get_data())
+        if packed > 60 and not stream.get_data():
+            raise InputError(_DAMAGED)
+    if size > _MAX_PAGE_BYTES:
+        raise InputError(f"has over {_MAX_PAGE_BYTES // 1_000_000} MB of drawing on page {page.page_number}.")
 
 
 def _upright(page: Page) -> Page:

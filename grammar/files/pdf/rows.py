@@ -25,23 +25,28 @@ def in_rows(pieces: Iterable[Piece]) -> list[list[Piece]]:
 
 
 def tidy(row: Sequence[Piece]) -> list[Piece]:
-    """A row with its marker joined to its text, and so the pieces that were only drawn apart."""
-    kept: list[Piece] = []
-    for piece in row:
-        if not kept:
-            if (len(row) > 1 or " " in piece.text) and (sign := _LONE_SIGN.match(piece.text)):
-                piece = replace(piece, text="•" + piece.text[sign.end() :])
-            kept.append(piece)
-            continue
+    """A row with the pieces that were only drawn apart joined, and an ordinary bullet for an odd one."""
+    kept = list(row[:1])
+    for piece in row[1:]:
         last = kept[-1]
         gap = (piece.left - last.right) / max(piece.size, last.size)
-        if len(kept) == 1 and is_marker(last.text) and gap < 5 and not _are_values(row):
-            kept[0] = replace(piece, text=f"{last.text}\t{piece.text}", left=last.left)
-        elif gap < 0.9 and not (piece.cells or last.cells):
-            kept[-1] = join([last, piece], " " if gap > 0.13 else "")
-        else:
+        if gap >= 0.9 or piece.cells or last.cells or (len(kept) == 1 and is_marker(last.text)):
             kept.append(piece)
+        else:
+            kept[-1] = join([last, piece], " " if gap > 0.13 else "")
+    if (len(row) > 1 or " " in row[0].text) and (sign := _LONE_SIGN.match(kept[0].text)):
+        kept[0] = replace(kept[0], text="•" + kept[0].text[sign.end() :])
     return [replace(piece, text=_LEADER.sub("\t", piece.text)) for piece in kept]
+
+
+def with_marker(row: list[Piece]) -> list[Piece]:
+    """A tidy row as a list's item, if it could be one: its marker and its text are one piece."""
+    if len(row) < 2 or not is_marker(row[0].text) or row[0].cells or row[1].cells or _are_values(row):
+        return row
+    marker, text, *rest = row
+    if text.left - marker.right > 5 * text.size:
+        return row
+    return [replace(text, text=f"{marker.text}\t{text.text}", left=marker.left), *rest]
 
 
 def join(row: Sequence[Piece], between: str = " ") -> Piece:

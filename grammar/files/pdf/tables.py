@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from pdfplumber.page import Page
 
 from neurosym.grammar.files.pdf.glyphs import Piece, gather
+from neurosym.grammar.files.pdf.rows import with_marker
 
 # Finding cells takes quadratic time, and a page with more lines than this is a drawing.
 _MAX_RULES = 3_000
@@ -71,19 +72,23 @@ def _grids(page: Page) -> Iterator[list[list[Box]]]:
 
 
 def unruled_rows(rows: Sequence[list[Piece]]) -> Iterator[list[Piece]]:
-    """The same rows, with those of each table made into single pieces with cells."""
+    """The same tidy rows, with those of each table made into single pieces with cells."""
+    listed = [with_marker(row) for row in rows]
     at = 0
     while at < len(rows):
-        end = _extent(rows, at)
-        gaps = _gaps(rows[at:end]) if len(rows[at]) > 1 and not any(p.cells for p in rows[at]) else []
-        table = _table(rows[at:end], gaps) if gaps else []
+        # Under a table's head, a number is a cell.
+        reading = rows if listed[at] is rows[at] else listed
+        end = _extent(reading, at)
+        is_split = len(reading[at]) > 1 and not any(piece.cells for piece in reading[at])
+        gaps = _gaps(reading[at:end]) if is_split else []
+        table = _table(reading[at:end], gaps) if gaps else []
         # One row is a table if its cells wrap, or if the rest of the table may be on another page.
         alone = end > at + 1 or at in (0, len(rows) - 1)
         if len(table) > 1 or (table and alone and min(b - a for a, b in gaps) > 2 * table[0].size):
             yield from ([row] for row in table)
             at = end
         else:
-            yield rows[at]
+            yield listed[at]
             at += 1
 
 

@@ -102,3 +102,20 @@ def test_html_keeps_source_lines():
     text = '<script>\n\n</script><nav>\n</nav>\n\n<p\nclass="a">alpha <a\nhref="x">beta</a\n>'
     text += "\n<!--\n-->gamma</p>"
     assert lines_of(text, "page.html", "alpha", "beta", "gamma") == [7, 8, 11]
+
+
+def test_an_accordions_button_is_a_heading_and_other_buttons_go():
+    page = (
+        '<h1>Rates</h1><div><button aria-controls="a">Ages 30 to 34</button><div id="a"><p>You pay £5.</p>'
+        '</div></div><button aria-controls="b">Show more</button><button>Print</button>'
+    )
+    blocks = parse_document(page).blocks
+    assert [(b.kind, b.text) for b in blocks[1:]] == [
+        ("heading", "Ages 30 to 34"),
+        ("paragraph", "You pay £5."),
+    ]
+
+
+def test_a_list_under_column_headings_is_one_cell():
+    page = "<table><tr><th>Era<th>Service<tr><td>Peace<td><ul><li>181 days<li>a discharge, or<li>an injury"
+    assert parse_document(page).blocks[1].cells == ("Peace", "181 days; a discharge, or an injury")
