@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from neurosym.cli import options
 from neurosym.cli.streams import tell, to_json, warn
+from neurosym.core.case import Case
 from neurosym.core.errors import ModelError, NeurosymError
 
 if TYPE_CHECKING:
     from neurosym.cases import BadCase
-    from neurosym.core.case import Case
     from neurosym.pipeline import Reasoner
 
 # The output has them all.
@@ -59,7 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
     total = _survey(kept or read_cases(arguments.cases, arguments.rules), arguments)
     reasoner = Reasoner.load(arguments.model, arguments.span_model)
     if arguments.rules:
-        reasoner._rulebook(arguments.rules)
+        # A bad file fails here, once. With a question, only one part of a long document is read.
+        reasoner._read_for(Case(arguments.rules, "?"))
     failed = 0
     shown: set[str] = set()
     cases = track(kept or read_cases(arguments.cases, arguments.rules), total, "cases")

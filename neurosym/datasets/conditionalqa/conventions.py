@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from neurosym.core.answer import Answer, Candidate, SpanAnswer
@@ -65,20 +66,15 @@ def choose_thresholds(readings: Sequence[Reading], config: FusionConfig) -> Fusi
     questions with conditional answers count twice.
     """
 
-    def merit(tried: FusionConfig) -> float:
-        total = 0.0
-        for reading in readings:
-            gold = reading.question.answers or ()
-            total += (1 + is_conditional(gold)) * score_question(
-                gold, own_replies(reading, tried)
-            ).f1_with_conditions
-        return total
+    @cache
+    def worth(gold: tuple[Reply, ...], replies: tuple[Reply, ...]) -> float:
+        return (1 + is_conditional(gold)) * score_question(gold, replies).f1_with_conditions
 
     steps = [n / 20 for n in range(20, 0, -1)]
-    for _ in range(2):
-        config = max((replace(config, further_answer_threshold=step) for step in steps), key=merit)
-        config = max((replace(config, condition_threshold=step) for step in steps), key=merit)
-    return config
+    return max(
+        (replace(config, condition_threshold=a, further_answer_threshold=b) for a in steps for b in steps),
+        key=lambda tried: sum(worth(r.question.answers or (), own_replies(r, tried)) for r in readings),
+    )
 
 
 def pipeline_replies(page: Page, answer: Answer) -> tuple[Reply, ...]:
