@@ -77,7 +77,8 @@ class Consultation:
         case = replace(self.case, facts=told.facts)
         facts, given = given_facts(case, self._rulebook)
         reading = self._updated({**told.states, **self.with_twins(given)})
-        return conclude(case, self._rulebook, reading, facts, **self._options)
+        answer = conclude(case, self._rulebook, reading, facts, **self._options)
+        return answer if self._goal is None else self._reasoner._wording.with_warnings(answer)
 
     def read(self, sentence: str) -> dict[str, State]:
         """The conditions that a sentence settles by itself. Only this can need the encoder."""
