@@ -28,6 +28,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         help="ShARC's follow-up trees, from which to derive each utterance's whole set to check",
     )
     options.add_model(parser)
+    options.add_span_model(parser)
     return parser
 
 
@@ -49,11 +50,15 @@ def run(arguments: argparse.Namespace) -> int:
         examples, sizes = complete_labels(examples, arguments.cases, arguments.trees)
         if not arguments.trees:
             warn(["ShARC labels only the next question, so without --trees the condition F1 is too low."])
-    inputs = {arguments.cases, arguments.trees, *(example.case.rules for example in examples)}
+    inputs = {
+        arguments.cases,
+        arguments.trees,
+        arguments.documents,
+        *(example.case.rules for example in examples),
+    }
     prepare_comparison(arguments.output, (path for path in inputs if isinstance(path, Path)))
-    answered = answer_all(
-        Reasoner.load(arguments.model), track(examples, len(examples), "cases"), sizes, tell
-    )
+    reasoner = Reasoner.load(arguments.model, arguments.span_model)
+    answered = answer_all(reasoner, track(examples, len(examples), "cases"), sizes, tell)
     summary = summarise([case.outcome for case in answered])
     write_comparison(arguments.output, summary, answered)
     if not summary["checked"]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from neurosym.cases import read_examples
 from neurosym.core.errors import InputError
-from neurosym.datasets import sharc, shortcuts
+from neurosym.datasets.sharc_scoring import read_for_scoring
 from neurosym.experiments.answering import Answered, answer_all
 from neurosym.experiments.contexts import compare_context
 from neurosym.experiments.design import Study, Trial
@@ -80,12 +80,7 @@ def _cases(trial: Trial, report: Report) -> Tester:
     if data.source == "cases":
         examples = read_examples(data.path)
     else:
-        examples = sharc.read_examples(data.path)
-        if trial.validation:
-            held = [example for example in examples if sharc.is_validation(str(example.case.rules))]
-            examples = shortcuts.add_irrelevant(held, shortcuts.IRRELEVANT_SHARE, seed=0)
-        if data.options.get("without_shortcuts"):
-            examples = shortcuts.remove_shortcuts(examples, seed=0)
+        examples = read_for_scoring(data.path, trial.validation, data.options.get("without_shortcuts", False))
         examples, sizes = complete_labels(examples, data.path, data.options.get("trees"))
         examples = [e for e in examples if sizes[str(e.case.rules)] >= data.options.get("min_conditions", 0)]
     if not examples:
