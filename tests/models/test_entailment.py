@@ -59,3 +59,23 @@ def test_a_hub_that_cannot_be_reached_is_a_clear_error(monkeypatch):
     monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", unreachable)
     with pytest.raises(ModelError, match="could not be downloaded"):
         backbone.locate("example/not-in-the-cache")
+
+
+def test_many_items_share_their_batches_and_keep_their_results(tiny_nli):
+    module = EntailmentModule(tiny_nli)
+
+    def work(word):
+        try:
+            return [module.judge([(word, hypothesis)])[0][0] for hypothesis in ("i am", "i live")]
+        except InputError:
+            return []
+
+    words = ["ab", "cd", "ef"]
+    alone = list(map(work, words))
+    module.forget()
+    calls = []
+    module.network.register_forward_hook(lambda *_: calls.append(1))
+    for found, expected in zip(module.together(work, words), alone, strict=True):
+        assert found == pytest.approx(expected, abs=1e-4)
+    assert len(calls) == 2
+    assert list(map(len, module.together(work, ["gh", "a " * 600, "ij"]))) == [2, 0, 2]
