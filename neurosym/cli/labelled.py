@@ -43,13 +43,9 @@ def read_labelled(arguments: argparse.Namespace) -> list[Example]:
         if arguments.validation:
             raise InputError("--validation is for a data set. Name it with --dataset.")
         return read_examples(arguments.cases, arguments.rules)
-    from neurosym.datasets import sharc, shortcuts
+    from neurosym.datasets.sharc_scoring import read_for_scoring
 
-    examples = sharc.read_examples(arguments.cases)
-    if arguments.validation:
-        held = [example for example in examples if sharc.is_validation(str(example.case.rules))]
-        examples = shortcuts.add_irrelevant(held, shortcuts.IRRELEVANT_SHARE, seed=0)
-    return shortcuts.remove_shortcuts(examples, seed=0) if arguments.without_shortcuts else examples
+    return read_for_scoring(arguments.cases, arguments.validation, arguments.without_shortcuts)
 
 
 def _read_conditionalqa(arguments: argparse.Namespace) -> list[Example]:
