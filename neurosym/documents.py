@@ -25,8 +25,9 @@ from neurosym.grammar.structure.assembly import assemble
 from neurosym.grammar.structure.cues import choose
 from neurosym.models.treasoner import TReasoner
 
-# The heads compare each provision with every other, so they are given this many at a time.
-_WINDOW = 120
+# The heads encode each provision and compare it with every other. A policy with more than the first number
+# is given to them in windows of the second.
+_AT_ONCE, _WINDOW = 120, 16
 # Within one long policy, they read the windows of this many of the results that fit the question best.
 _SHORTLIST = 4
 # A second policy that scores this share of the first is worth a warning.
@@ -138,6 +139,7 @@ class _Reader:
         self.document, self._general, self._model = excerpt.document, excerpt.general, model
         self._outline = outline(excerpt.document)
         self._cued = choose(self._outline)
+        self._order = {provision: at for at, provision in enumerate(self._outline.provisions)}
         self.windows = list(self._windows())
         self._learned: dict[int, Structure] = {}
 
@@ -174,15 +176,16 @@ class _Reader:
     def _windows(self) -> Iterator[list[Provision]]:
         """Whole sections, as far as they fit."""
         window: list[Provision] = []
+        size = _AT_ONCE if len(self._outline.provisions) <= _AT_ONCE else _WINDOW
         for _, group in groupby(self._outline.provisions, lambda provision: provision.section):
             section = list(group)
-            if window and len(window) + len(section) > _WINDOW:
+            if window and len(window) + len(section) > size:
                 yield window
                 window = []
             window += section
-            while len(window) > _WINDOW:
-                yield window[:_WINDOW]
-                window = window[_WINDOW:]
+            while len(window) > size:
+                yield window[:size]
+                window = window[size:]
         if window:
             yield window
 
@@ -190,7 +193,7 @@ class _Reader:
         if number not in self._learned:
             # A provision is shown with the head of its result, however far away that stands.
             shown = {*self.windows[number], *map(self._anchor, self.windows[number])}
-            provisions = tuple(provision for provision in self._outline.provisions if provision in shown)
+            provisions = tuple(sorted(shown, key=self._order.__getitem__))
             self._learned[number] = self._model.choose(
                 replace(self._outline, provisions=provisions), self._cued
             )

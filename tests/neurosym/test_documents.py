@@ -221,8 +221,8 @@ def test_one_long_policy_is_shown_to_the_heads_in_windows():
     text = rule + filler * 2 + "You cannot get the Winter Warmth Grant if you are in prison."
     document, heads = reading(text)
     assert texts(document.about(Case(text, QUESTION))) == ["you are 67 or over", "you are in prison"]
-    # The first and the last of four, and the last with the head of its result.
-    assert [len(provisions) for provisions in heads.shown] == [120, 43]
+    # The first and the last window, and the last with the head of its result.
+    assert [len(provisions) for provisions in heads.shown] == [16, 3]
     assert heads.shown[0][0] is heads.shown[1][0]
 
 

@@ -57,7 +57,7 @@ def read_glyphs(page: Page) -> list[Piece]:
         if not (left <= middle <= right and top <= baseline <= bottom):
             continue
         seen.add(key)
-        font, text = str(char["fontname"]), _SYMBOLS.get(char["text"], char["text"])
+        font, text = str(char["fontname"]), str(_SYMBOLS.get(char["text"], char["text"]))
         if text.startswith(("(cid:", "\uffff")):
             text = UNKNOWN
         elif _PICTURE_FONT.search(font) and text.strip() and text not in "✓✔✗✘":

@@ -22,7 +22,7 @@ def ruled_rows(page: Page, glyphs: Sequence[Piece]) -> tuple[list[Piece], list[P
         boxes = {box for row in grid for box in row}
         held: dict[Box, list[Piece]] = {box: [] for box in boxes}
         bands = [(min(box[1] for box in row), max(box[3] for box in row), row) for row in grid]
-        outside = []
+        outside: list[Piece] = []
         for glyph in rest:
             x, y = (glyph.left + glyph.right) / 2, glyph.baseline - glyph.size / 4
             found = (b for top, end, row in bands if top <= y < end for b in row if _holds(b, x, y))

@@ -61,7 +61,7 @@ class _Reader:
             for kind in ("footnote", "endnote")
             for note in package.parts.get(kind + "s", ())
         }
-        self._titled = any(self._styles.name(p) == "title" for p in contents(package.document, "p"))
+        self._titled = any(self._styles.called(p) == "title" for p in contents(package.document, "p"))
         self.laid_out = any(True for _ in package.document.iter("{*}lastRenderedPageBreak"))
         self._page = 1
         # Whether no text has come since the last page break, which Word's layout then marks a second time.
@@ -94,7 +94,7 @@ class _Reader:
 
     def _paragraph(self, paragraph: Element, words: Words) -> Iterator[_Sized]:
         number = self._numbering.next(paragraph)
-        style = self._styles.name(paragraph)
+        style = self._styles.called(paragraph)
         if is_on(self._styles.setting(paragraph, "pageBreakBefore")) and not self._fresh:
             self._turn(PAGE_BREAK)
         level = self._styles.level(paragraph)

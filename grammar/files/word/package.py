@@ -6,13 +6,14 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from lxml import etree
 
 from neurosym.core.errors import InputError
 from neurosym.core.limits import MAX_UNPACKED_BYTES
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 # A parsed element takes some hundred bytes, however short it is in the file.
 _MAX_TAGS = 4_000_000
 _DAMAGED = "is a damaged Word file or zip archive. Open it in Word and save it again."

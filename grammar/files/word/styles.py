@@ -2,7 +2,7 @@
 
 import re
 
-from neurosym.grammar.files.word.package import Element, attribute, child, integer, is_on
+from neurosym.grammar.files.word.package import Element, attribute, child, integer, is_on, name
 
 
 class Styles:
@@ -34,7 +34,7 @@ class Styles:
     def of(self, paragraph: Element) -> list[Element]:
         return self.chain(attribute(child(paragraph, "pPr", "pStyle")) or self._normal)
 
-    def name(self, paragraph: Element) -> str:
+    def called(self, paragraph: Element) -> str:
         names = [attribute(child(style, "name")) for style in self.of(paragraph)[:1]]
         return ("".join(filter(None, names)) or attribute(child(paragraph, "pPr", "pStyle")) or "").lower()
 
@@ -48,12 +48,12 @@ class Styles:
         for holder in (run, *own, *self.of(paragraph), self._defaults):
             if (properties := child(holder, "rPr")) is not None:
                 for each in properties:
-                    found.setdefault(str(each.tag).rpartition("}")[2], each)
+                    found.setdefault(name(each), each)
         return found
 
     def level(self, paragraph: Element) -> int:
         """A heading's level from 1, or 0 for body text. The title is level 1 too."""
-        style = self.name(paragraph)
+        style = self.called(paragraph)
         if match := re.fullmatch(r"heading ?([1-9])", style):
             return int(match[1])
         outline = integer(self.setting(paragraph, "outlineLvl"))
