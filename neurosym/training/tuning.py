@@ -17,6 +17,7 @@ from neurosym.training.kinds import Data
 from neurosym.training.sources import examples
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+_RELEVANCE_THRESHOLDS = (0.5, 0.35, 0.2, 0.1)
 # A weight of 0 would keep the neural side out of the final answer altogether.
 _NEURAL_WEIGHTS = (0.5, 1.0, 2.0, 4.0)
 # What a wrong yes or no costs, where any other wrong decision costs 1.
@@ -45,8 +46,24 @@ def tune(model: TReasoner, sources: Sequence[Data], seed: int, report: Callable[
         weighed += [(example, data.weight / len(found)) for example in found]
     reasoner = Reasoner._around(model)
 
+    weighed.sort(key=lambda item: str(item[0].case.rules))
+
     def read() -> list[_Row]:
-        return [_Row(example, weight, *reasoner._interpret(example.case)) for example, weight in weighed]
+        readings = model.entailment.together(lambda item: reasoner._interpret(item[0].case), weighed)
+        return [_Row(*item, *found) for item, found in zip(weighed, readings, strict=True)]
+
+    def harms(item: tuple[Example, float]) -> list[float]:
+        example, weight = item
+        found = []
+        for threshold in _RELEVANCE_THRESHOLDS:
+            model.config = replace(model.config, relevance_threshold=threshold)
+            row = _Row(example, weight, *reasoner._interpret(example.case))
+            found.append(_cost([row], [row.reading]))
+        return found
+
+    totals = [sum(column) for column in zip(*model.entailment.together(harms, weighed), strict=True)]
+    relevance = _RELEVANCE_THRESHOLDS[totals.index(min(totals))]
+    model.config = replace(model.config, relevance_threshold=relevance)
 
     rows, best = read(), model.thresholds
     for name in ("contradicted", "entailed"):
@@ -68,7 +85,7 @@ def tune(model: TReasoner, sources: Sequence[Data], seed: int, report: Callable[
         [(a.confidence, a.decision, a.agree) for a in answers], right, [row.weight for row in rows]
     )
     report(
-        f"Thresholds {best.entailed} and {best.contradicted}; cost by neural weight: "
+        f"Thresholds {relevance}, {best.entailed} and {best.contradicted}; cost by neural weight: "
         + ", ".join(f"{w}: {c:.4f}" for w, c in costs.items())
     )
     return replace(model.config, neural_weight=weight, calibration=scale)
