@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from neurosym.answers.goals import unconditional, with_answers
-from neurosym.answers.labels import named_bands, named_labels
 from neurosym.answers.picking import SpanReading, pick
 from neurosym.arguments import check_case, make_case
 from neurosym.calibration import calibrate
@@ -33,6 +32,7 @@ from neurosym.readings import Readings
 if TYPE_CHECKING:
     from neurosym.interpret import Goal
     from neurosym.models.treasoner import TReasoner
+    from neurosym.wording import Wording
 
 Name = str | os.PathLike[str] | None
 
@@ -101,12 +101,15 @@ class Reasoner:
 
     @cached_property
     def _model(self) -> TReasoner:
-        from neurosym.models.config import locate_model
+        from neurosym.models.loading import load_reasoner
 
-        locate_model(self._model_name)
-        from neurosym.models.treasoner import TReasoner
+        return load_reasoner(self._model_name)
 
-        return TReasoner.load(self._model_name)
+    @cached_property
+    def _wording(self) -> Wording:
+        from neurosym.wording import Wording
+
+        return Wording(self._model_name)
 
     @cached_property
     def _span_reader(self) -> SpanReader:
@@ -126,35 +129,36 @@ class Reasoner:
 
     def _answer(self, case: Case) -> Answer:
         prepared = self._prepare(case)
-        return conclude(case, *self._interpret(case, prepared), **prepared.options)
+        answer = conclude(case, *self._interpret(case, prepared), **prepared.options)
+        return answer if prepared.goal is None else self._wording.with_warnings(answer)
 
     def _prepare(self, case: Case) -> Prepared:
         check_case(case)
         rulebook, written = self._read_for(case)
         named, wanted = named_result(case, rulebook), asked(case.question)
         known = named is not None or (wanted is not None and not rulebook.results)
-        if written and known and not case.scenario.strip() and not case.history:
-            reading = pick(case, wanted, rulebook, None) if wanted else plain_reading(case, named)
-            if isinstance(reading, SpanReading):
-                states = named_labels(case, reading.schedule) | named_bands(case, reading.schedule)
-                reading = replace(reading, states=states)
-            return Prepared(rulebook, reading, None, {"phrase": lambda c: simple_question(c.statement)})
-        if wanted is None and "_model" not in vars(self):
+        plain = written and known and not case.scenario.strip() and not case.history
+        picked = pick(case, wanted, rulebook, None if plain else self._span_reader) if wanted else None
+        if plain:
+            options: dict[str, Any] = {"phrase": lambda c: simple_question(c.statement)}
+            return Prepared(rulebook, picked or plain_reading(case, named), None, options)
+        if picked is None and "_model" not in vars(self):
             # A mistyped name is refused before a model is loaded. A passage gets its name from the question.
             sure = {name: value for name, value in case.facts.items() if not str(name).startswith("unread_")}
             given_facts(replace(case, facts=sure), rulebook)
         model = self._model
         from neurosym.answers.states import span_goal
-        from neurosym.grammar.follow_ups import as_question
         from neurosym.interpret import find_goal
 
-        if wanted is None:
+        if picked is None:
             goal = find_goal(case, rulebook, named if case.result or not case.question else None, model)
             reading = SoftReading(goal.result, goal.negated, goal.relevance)
         else:
-            reading, goal = span_goal(case, rulebook, pick(case, wanted, rulebook, self._span_reader), model)
+            reading, goal = span_goal(case, rulebook, picked, model)
         options = {
-            "phrase": lambda c: as_question(c.statement),
+            "phrase": partial(
+                self._wording.question, person=goal.person, result=goal.result.text if goal.result else ""
+            ),
             "calibrate": partial(calibrate, model.config.calibration),
         }
         return Prepared(_with_goal(rulebook, reading), reading, goal, options)

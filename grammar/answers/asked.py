@@ -10,21 +10,22 @@ from neurosym.grammar.answers.values import Kind
 from neurosym.grammar.quantities.lexicon import is_content
 
 _UNITS = frozenset({"minutes", "hours", "days", "nights", "weeks", "months", "years", "working", "calendar"})
-_SUM: Mapping[Kind, float] = {"money": 1.0, "share": 0.9, "measure": 0.5, "duration": 0.3, "count": 0.1}
-_SPELL: Mapping[Kind, float] = {"duration": 1.0, "date": 0.3}
-_MOMENT: Mapping[Kind, float] = {"date": 1.0, "duration": 0.8}
+_SUM: Mapping[Kind, float] = {"money": 1.0, "share": 0.9, "measure": 0.5, "duration": 0.3}
+_SPELL: Mapping[Kind, float] = {"duration": 1.0, "deadline": 0.9, "date": 0.3}
+_MOMENT: Mapping[Kind, float] = {"date": 1.0, "deadline": 1.0, "duration": 0.7}
 _ANY: Mapping[Kind, float] = {"money": 0.6, "share": 0.6, "measure": 0.6, "duration": 0.4, "count": 0.3}
 _BY_ADJECTIVE: Mapping[str, Mapping[Kind, float]] = {
     "long": _SPELL,
     "often": {"duration": 0.6},
-    "old": {"age": 1.0, "duration": 0.4},
+    "old": {"age": 1.0, "duration": 0.5},
     **dict.fromkeys(("soon", "quickly", "early", "late"), _MOMENT),
-    "far": {"measure": 1.0, "duration": 0.8},
+    "far": {"measure": 1.0, "duration": 0.8, "deadline": 0.8},
     **dict.fromkeys(("big", "large", "high", "heavy", "tall", "wide"), _ANY),
 }
 _DEMANDING = (
     ax.CEILINGS | ax.FLOORS | {"need", "must", "should", "require", "qualify", "eligible", "deadline"}
 )
+_FOCUS_END = re.compile(r"[?;]|,? (?:if|when|given|considering|now that|since|because|as I|seeing)\b(?= )")
 _TO_YOU = {"i": "you", "me": "you", "my": "your", "am": "are", "mine": "yours", "myself": "yourself"}
 
 
@@ -36,6 +37,12 @@ class Asked:
     figure: bool = False
     # Whether it may be asking what is demanded, such as an income limit, and not what is given.
     demand: bool = False
+    # Whether it asks for several things, such as the documents to send.
+    listed: bool = False
+    # Whether it comes after a yes or no question, as in "Can I get it, and how much?".
+    second: bool = False
+    # The question proper, without what it takes as given.
+    focus: str = ""
 
 
 def asked(question: str) -> Asked | None:
@@ -49,8 +56,15 @@ def asked(question: str) -> Asked | None:
     start = next((at for at in starts if not ax.NO_QUESTION.match(question, at)), None)
     if start is None or ax.FOR_CRITERIA.match(question, start):
         return None
-    found = _by_opening(question, *[*words(question[start:]), "", ""])
-    return replace(found, demand=bool(mentions(question, _DEMANDING)) or "have to" in question)
+    second = bool(ax.YES_OR_NO.search(question[:start].rstrip("? ")))
+    if second and not ax.AND_ALSO.search(question, 0, start):
+        return None
+    focus = _FOCUS_END.split(question[start:])[0] if words(question[start:])[1:] else question
+    focus = question if second else focus
+    found = _by_opening(focus, *[*words(question[start:]), "", ""])
+    listed = not found.figure and bool(ax.FOR_LIST.match(question, start))
+    demand = bool(mentions(question, _DEMANDING)) or "have to" in question
+    return replace(found, focus=focus, demand=demand, listed=listed, second=second)
 
 
 def _by_opening(question: str, word: str, following: str, *rest: str) -> Asked:
@@ -61,7 +75,7 @@ def _by_opening(question: str, word: str, following: str, *rest: str) -> Asked:
     if word not in ("what", "which"):
         return Asked({})
     if "form" in (following, *rest[:3]):
-        return Asked({"form": 1.0})
+        return Asked({"form": 0.6})
     if "age" in (following, *rest[:3]):
         return Asked(_BY_ADJECTIVE["old"], True)
     if following in ("percentage", "proportion", "share"):
@@ -72,7 +86,7 @@ def _by_opening(question: str, word: str, following: str, *rest: str) -> Asked:
     timed = bool(mentions(opening, ax.TIMES))
     if mentions(question, (ax.SUMS - {"get", "give", "receive"}) | ax.CEILINGS | ax.FLOORS):
         return Asked({**_SUM, "measure": 0.7, "duration": 1.0 if timed else 0.3})
-    return Asked(_SPELL if timed else _ANY)
+    return Asked(_SPELL if timed else _ANY if mentions(question, ax.SUMS | ax.MEASURES) else {})
 
 
 def _how(following: str, rest: Sequence[str]) -> Asked:
@@ -82,7 +96,7 @@ def _how(following: str, rest: Sequence[str]) -> Asked:
         return Asked(_BY_ADJECTIVE.get(following, {}), following in _BY_ADJECTIVE)
     noun = " ".join(rest[: next(i for i, word in enumerate(rest) if not is_content(word))][-1:])
     if mentions(noun, ax.TIMES):
-        return Asked({"duration": 1.0, "money": 0.1}, True)
+        return Asked(_SPELL if noun in ("time", "notice") else {"duration": 1.0, "money": 0.1}, True)
     timed = mentions(" ".join(rest), ax.TIMES) and not mentions(" ".join(rest), ax.PAYING | {"pay", "paid"})
     return Asked({**_SUM, "duration": 0.8} if timed else _SUM, True)
 

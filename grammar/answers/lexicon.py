@@ -39,6 +39,9 @@ STATUSES = _words("single married couple widowed disabled unemployed retired jun
 SANCTIONS = _words("repay penalty fined forfeit prosecuted suspended")
 NOTHING = _words("free nil none nothing zero exempt")
 
+# Words that give an amount or a time with no figure.
+UNFIGURED = NOTHING | _words("no full half all same unlimited indefinitely permanently immediately depends")
+
 SYNONYMS = [
     _words("leave holiday vacation"),
     _words("cost fee charge price fare"),
@@ -55,16 +58,33 @@ SYNONYMS = [
     _words("couple married"),
 ]
 
+_AUXILIARY = r"(?:am|is|are|was|were|do|does|did|can|could|will|would|shall|should|must|may|might|have|has)"
 QUESTION = _pattern(
-    r"""(?: (?:^|[.,;:!?]\s+|\b(?:and|so|but|know|me|us)\s+)
-            (?:(?:by|for|in|to|at|on|from|until|within|up\ to|after|before|about|roughly)\s+)?
-            (?P<opening> how|what|which|whom?|whose|when|where )
-          | \b(?P<inside> how(?=\ (?:much|many|long)\b[^,]*$) | (?:what|when|where|whom)(?=\?*$) ) )\b"""
+    rf"""(?: (?:^|[.,;:!?]\s+|\b(?:and|so|but|know|me|us)\s+)
+             (?:(?:by|for|in|to|at|on|from|until|within|up\ to|after|before|about|roughly)\s+)?
+             (?P<opening> how|what|which|whom?|whose|when|where )
+           | \b(?P<inside> how(?=\ (?:much|many|long)\b[^,]*$) | (?:what|when|where|whom)(?=\?*$)
+             | (?:how|what|where)(?=(?:\ \w+)?\ {_AUXILIARY}\ (?:I|we|he|she|they)\b)
+             | what(?=\ (?:is|are|will|would|can)\b(?![^?]*\b{_AUXILIARY}\ (?:I|we|he|she|they)\b))
+           ) )\b"""
 )
-# "When I retire, can I claim?" and "What if I rent?" ask for a yes or a no.
+# "Do I qualify, however much I earn?" and "When I retire, can I claim?" ask for a yes or a no.
+YES_OR_NO = _pattern(
+    rf"""(?:^|[.!]\s+|,\s+){_AUXILIARY}(?:n['’]t)?\s
+    (?!(?:you|I)\ (?:please\ )?(?:tell|know|say|ask))[^.!?]*$"""
+)
+AND_ALSO = _pattern(r"(?:\band|\bif\ so,?|\?)\s+$")
 NO_QUESTION = _pattern(
-    r"""(?:when|where)\s+(?!(?:am|is|are|was|were|do|does|did|can|could|will|would|shall|should|must|may|might
-        |have|has|to|exactly|and)\b)\w | what\s+(?:if|about)\b | (?:who|which)\b[^?]*[.,]\s[^?]*\?"""
+    rf"""(?:when|where)\s+(?!(?:{_AUXILIARY}|to|exactly|and)\b)\w | what\s+(?:if|about)\b
+    | (?:who|which)\b[^?]*[.,]\s[^?]*\?"""
+)
+# Every item of a list answers these.
+FOR_LIST = _pattern(
+    r"""(?:what|which)\ (?:(?:are|kinds?\ of|types?\ of|sorts?\ of)\ (?:the\ )?)?
+        (?:(?!is\b|does\b|happens\b)\w+\ )?
+        (?:(?!is\b|does\b|happens\b|was\b|has\b)\w+[^su\W]s|evidence|documentation|information|paperwork|proof)\b
+    | what\ \w+\ \w+\ (?:need|have)\ to\ (?:send|bring|provide|include|keep|show|submit)
+    | what\ (?:must|should|do)\ \w+\ (?:send|bring|provide|include|keep|show|submit|need\W*$)"""
 )
 # The condition tree is the answer to these.
 FOR_CRITERIA = _pattern(

@@ -33,6 +33,7 @@ _TRAILING = _pattern(
     rf"(?<!even\ )\b({ax.IF}\ .+?)(?:[,;]\s(?:but|or|and)\ [^,;]*\b{ax.IF}\ .*|;.*|,?\s(?:and|or))?$"
 )
 _ALTERNATIVE = _pattern(rf"[,;]\s(?:or|but|and)\s(?={ax.IF}\b)|;\s")
+_CLAUSE = _pattern(r"\b(?:you|they|we|that|which)\b")
 _FOR = _pattern(rf"[\w'’\s]{{0,25}}?\b(?:(after\ .+)|{ax.FOR}\ (.+))$")
 _LABEL_BEFORE = _pattern(r"(.+?)\s?(?::|\s[-–—=])$")
 _LABEL_AFTER = _pattern(r"(?:\(|[-–—:]\s)([^()]+)\)?$")
@@ -229,6 +230,13 @@ def _own(rate: _Rate) -> list[str]:
 
 def _clauses(before: str, after: str) -> list[str]:
     leading, trailing = _LEADING.match(before), _TRAILING.search(after)
+    # In "the cover that you had when you left", the "when" is about something else.
+    if (
+        trailing
+        and trailing[1].lower().startswith(("when", "where"))
+        and _CLAUSE.search(after, 0, trailing.start())
+    ):
+        trailing = None
     return [match[1] for match in (leading, trailing) if match]
 
 

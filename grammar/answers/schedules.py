@@ -12,11 +12,12 @@ from neurosym.grammar.answers.naming import Namer
 from neurosym.grammar.answers.owners import Owners, apart_from
 from neurosym.grammar.answers.passages import sentences
 from neurosym.grammar.answers.rates import read_rates
+from neurosym.grammar.answers.sections import join_sections
 from neurosym.grammar.answers.tables import MAX_ROWS, read_tables, tables
 from neurosym.grammar.answers.values import values
 
 # A lone value of another kind is found only when a question asks for it.
-_KEPT = ("money", "share", "duration", "date")
+_KEPT = ("money", "share", "duration", "deadline", "date")
 
 
 def with_schedules(rulebook: Rulebook, document: Document) -> Rulebook:
@@ -77,7 +78,7 @@ def _still_unread(
 
 @lru_cache(maxsize=8)
 def _schedules(document: Document) -> tuple[tuple[Schedule, ...], ...]:
-    found = read_tables(list(tables(document))), read_rates(sentences(document))
+    found = read_tables(list(tables(document))), join_sections(read_rates(sentences(document)))
     return tuple(tuple(replace(s, offers=tuple(with_bands(s.offers))) for s in each) for each in found)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from os.path import commonprefix
 from statistics import mode
 
 from neurosym.core.document import Block, Document
@@ -12,15 +11,12 @@ from neurosym.grammar.answers import lexicon as ax
 from neurosym.grammar.answers.conditions import band_of, read_condition
 from neurosym.grammar.answers.keywords import mentions, words
 from neurosym.grammar.answers.passages import topics
+from neurosym.grammar.answers.sections import are_cases, joined
 from neurosym.grammar.answers.values import values
-from neurosym.grammar.prose.fragments import names_person
-from neurosym.grammar.quantities.phrases import scan
-from neurosym.grammar.words import tokenize
 
 _BLANKS = frozenset({"", "-", "–", "—", "n/a"})
 _FROM, _TO = frozenset({"from", "minimum", "min", "over"}), frozenset({"to", "maximum", "max"})
 _CAPTION_WORDS = 25
-_LABEL_WORDS = 12
 # The bands of one quantity can need a clause for each pair.
 MAX_ROWS = 500
 
@@ -33,7 +29,7 @@ class Table:
     rows: tuple[Block, ...]
     # The indexes of its blocks.
     blocks: range
-    # The paragraph just before it.
+    # The paragraph or item just before it.
     caption: str
     topic: str
 
@@ -50,7 +46,7 @@ def tables(document: Document) -> Iterator[Table]:
         width = max(len(blocks[index].cells) for index in indexes)
         rows = [replace(blocks[i], cells=(*blocks[i].cells, *[""] * width)[:width]) for i in indexes]
         before = blocks[indexes[0] - 1] if indexes[0] else None
-        caption = before.text if before and before.kind == "paragraph" else ""
+        caption = before.text if before and before.kind != "heading" else ""
         # A title that runs across the table is its caption.
         if len(rows) > 2 and len({*rows[0].cells} - {""}) == 1 and rows[0].cells[0]:
             caption = rows.pop(0).cells[0]
@@ -92,26 +88,12 @@ def read_tables(found: Sequence[Table]) -> list[Schedule]:
         alike = [table for table in group if len(table.rows) <= MAX_ROWS]
         labels = [table.topic.rpartition(" > ")[2] for table in alike]
         labels = labels if len(set(labels)) > 1 else [table.caption for table in alike]
-        parts = [_read(replace(table, caption="")) for table in alike] if len(alike) > 1 else []
-        cases = all(map(_is_case, labels)) and len(set(labels)) == len(labels)
-        if not (parts and cases and len({tuple(s.text for s in part) for part in parts}) == 1):
+        parts = [_read(replace(table, caption="")) for table in alike] if are_cases(labels) else []
+        if len({tuple(schedule.text for schedule in part) for part in parts}) == 1:
+            schedules += [joined(column, labels) for column in zip(*parts, strict=True)]
+        else:
             schedules += [schedule for table in alike for schedule in _read(table)]
-            continue
-        rules = [read_condition(label, t.rows[0].line) for label, t in zip(labels, alike, strict=True)]
-        topic = " > ".join(commonprefix([table.topic.split(" > ") for table in alike]))
-        for column in zip(*parts, strict=True):
-            pairs = zip(column, rules, strict=True)
-            offers = (replace(o, rule=all_of([rule, o.rule])) for part, rule in pairs for o in part.offers)
-            schedules.append(Schedule(tuple(offers), column[0].text, topic))
     return schedules
-
-
-def _is_case(label: str) -> bool:
-    """Whether a heading says whom its table is for, and is not the name of another scheme."""
-    lows = words(label)
-    banded = any(phrase.form != "point" for phrase in scan(label).phrases)
-    whom = bool({*lows[:1]} & {"if", "for"} or {low.rstrip("s") for low in lows} & ax.STATUSES)
-    return 0 < len(lows) <= _LABEL_WORDS and (banded or whom or names_person(tokenize(label.rstrip(":"))))
 
 
 def _read(table: Table) -> list[Schedule]:
@@ -218,5 +200,6 @@ def _names_measures(table: Table, column: int) -> bool:
     labels = table.column(0)
     if any(map(band_of, labels)):
         return False
+    lone = len(labels) == 1 and bool(mentions(labels[0], ax.MEASURES))
     kinds = {_kind(cell) for cell in table.column(column)} - {""}
-    return len(labels) == 1 or len(kinds - {"share"}) > 1 or _are_measures(labels)
+    return lone or len(kinds - {"share"}) > 1 or _are_measures(labels)

@@ -9,15 +9,16 @@ from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_perio
 from neurosym.grammar.answers import lexicon as ax
 from neurosym.grammar.quantities.phrases import Phrase, scan
 
-Kind = Literal["money", "share", "duration", "date", "age", "count", "measure", "form"]
+Kind = Literal["money", "share", "duration", "deadline", "date", "age", "count", "measure", "form"]
 
-_FORM = re.compile(r"\b[Ff]orm (?=[\w-]*\d)[A-Z\d][\w-]*")
+_FORM = re.compile(r"\b[Ff]orm (?=[\w-]*\d)[A-Z\d][\w-]*|\b[A-Z]+-?\d[\w-]* form\b")
 _PENCE = re.compile(r"(?:p|c| pence| cents)\b")
 _PER = re.compile(r" (?:per|each(?= (?:week|month|year))|a(?= (?:mile|season|term|visit|session|head)))"
                   r" (?:calendar |academic |tax |school |working )?[a-z]+\b")  # fmt: skip
 _OF = re.compile(r" of (?:(?:your|the|their|normal|full|basic|average|weekly|gross|annual) )*[a-z]+\b")
 _DUE = re.compile(r"(?:by|on|from) (?!or )", re.IGNORECASE)
-_GRANTED = re.compile(r"(?:up to|within|a maximum of|(?:a )?limit of)\b", re.IGNORECASE)
+_GRANTED = re.compile(r"(?:up to|a maximum of|(?:a )?limit of)\b", re.IGNORECASE)
+_DEADLINE = re.compile(r"(?:within|no later than)\b", re.IGNORECASE)
 _EXTRA = re.compile(ax.EXTRA.pattern + r"\ $", ax.EXTRA.flags)
 
 
@@ -53,7 +54,9 @@ def values(text: str) -> tuple[Value, ...]:
         if rest := (_OF if kind == "share" else _PER).match(text, end):
             end = rest.end()
         limiting = phrase.form.endswith(("bound", "both", "window")) and not _GRANTED.match(text, start)
-        if kind == "date":
+        if kind == "duration" and _DEADLINE.match(text, start):
+            kind, limiting = "deadline", False
+        elif kind == "date":
             limiting = False
             start = due.end() if (due := _DUE.match(text, start)) else start
         elif extra := _EXTRA.search(text, max(0, start - 15), start):

@@ -5,8 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from neurosym.core.case import Case
 from neurosym.grammar.answers import lexicon as ax
-from neurosym.grammar.answers.keywords import GENERAL, keys_of, keywords
+from neurosym.grammar.answers.asked import Asked
+from neurosym.grammar.answers.keywords import GENERAL, keys_of, keywords, words
 
 # What a word that any question may have weighs, beside one that says what this question is about.
 _GENERAL_WEIGHT = 0.2
@@ -27,6 +29,8 @@ _PARTICULAR = {
 _COMMON = GENERAL | keys_of((ax.SUMS - _PARTICULAR) | ax.CEILINGS | ax.FLOORS | ax.DEADLINES)
 # A document that lacks a question's noun is about something else. It may well lack its verb, or a name.
 _NAME = re.compile(r"(?<= )[A-Z][a-z]+")
+# A question's first few words of substance name what it asks about.
+_HEAD_WORDS = 2
 _VERB = re.compile(r"\b(?:to|I|you|we|he|she|they|it|be|been) (?=(\w+))")
 
 # Some text near an answer, and how much it counts that a word of the question is there.
@@ -34,21 +38,28 @@ Context = tuple[str, float]
 
 
 class Coverage:
-    def __init__(self, question: str, scenario: str, texts: Sequence[str]) -> None:
+    def __init__(self, case: Case, asked: Asked, texts: Sequence[str]) -> None:
         """`texts` are the document's parts. A word that few of them have counts for more."""
+        question, focus = case.question, asked.focus
         counts = Counter(word for text in texts for word in keywords(text))
-        told = keywords(scenario)
+        told, central = keywords(case.scenario), keywords(focus)
         names, verbs = (keywords(" ".join(pattern.findall(question))) for pattern in (_NAME, _VERB))
+        # In "How do I renew it?", the verb is what is asked about.
+        verbs = verbs if asked.kinds else frozenset()
+        head = [key for word in words(focus) for key in keywords(word) - _COMMON - verbs][:_HEAD_WORDS]
         self._weights: dict[str, float] = {}
         for word in keywords(question):
-            if word in _COMMON:
-                self._weights[word] = _GENERAL_WEIGHT
+            if word in _COMMON or (word in verbs and not counts[word]):
+                weight = _GENERAL_WEIGHT
             elif counts[word]:
-                self._weights[word] = 1 - 0.6 * math.log(counts[word]) / math.log(len(texts) + 1)
-            elif word in verbs:
-                self._weights[word] = _GENERAL_WEIGHT
-            elif word not in names or word not in told:
-                self._weights[word] = 0.6 if word in told else 1.0
+                weight = 1 - 0.6 * math.log(counts[word]) / math.log(len(texts) + 1)
+            elif word in names and word in told:
+                continue
+            else:
+                weight = 1.0 if word in head else 0.5
+            self._weights[word] = weight if word in central else weight / 2
+        # Whether the document has no word for something that the question is about.
+        self.is_foreign = any(not counts[word] and word in self._weights for word in head)
         self._ways = _ways(question)
         self._told = told - _COMMON
 

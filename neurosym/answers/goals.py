@@ -55,27 +55,30 @@ def with_answers(
     tree, states, offers = answer.tree, reading.states, reading.schedule.offers
     if tree.basis == "document":
         answer = replace(answer, what_if=None)
-    if reading.in_rule:
-        return replace(answer, answers=(SpanAnswer(offers[0].text, (), offers[0].line, offers[0].source),))
     printed = {node.id or "": node.value for node in tree.conditions() if node.value is not None}
     # A result that fails rules out every answer, and they are then shown with their own conditions alone.
-    shared = () if answer.decision == "no" else (rule_of(tree),)
-    given = [Fact("", "", printed), *facts]
+    failed = answer.decision == "no" and not reading.in_rule
+    shared = () if failed or reading.in_rule else (rule_of(tree),)
+    given = [Fact("", "", printed | {_STATED: True}), *facts]
     clauses = [*constraints, *answer.constraints]
     solver = _Solver(offers, shared, states, given, clauses)
     known = {**states, **{key: _as_given(states.get(key), value) for key, value in printed.items()}}
-    possible = [solver.goal(at) for at in range(len(offers)) if shared and solver.may_hold(at)]
-    started = [goal for goal in possible if any(goal.abduction.values[key] for key in goal.own)]
+    possible = [solver.goal(at) for at in range(len(offers)) if not failed and solver.may_hold(at)]
+    started = [
+        goal
+        for goal in possible
+        if not reading.together and any(goal.abduction.values[key] for key in goal.own)
+    ]
     possible = [goal for goal in possible if not any(_displaces(other, goal) for other in started)]
     if not possible:
-        none = ("None of the document's answers fits this case.",) if shared else ()
+        none = () if failed else ("None of the document's answers fits this case.",)
         ruled_out = tuple(
             replace(_span(goal, known), to_check=()) for goal in map(solver.goal, range(len(offers)))
         )
         return replace(answer, answers=(), ruled_out=ruled_out, warnings=(*answer.warnings, *none))
     answer = replace(answer, answers=tuple(_span(goal, known) for goal in possible))
     waiting = next((goal for goal in possible if goal.abduction.to_check), None)
-    if answer.follow_up is not None or waiting is None or phrase is None:
+    if answer.decision != "yes" or waiting is None or phrase is None:
         return answer
     graph, warnings = waiting.decoding.graph, list(answer.warnings)
     first = next_condition(graph, waiting.abduction, waiting.decoding.states, DEFAULT_BUDGET, warnings)

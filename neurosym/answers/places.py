@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from neurosym.answers.coverage import Context, Coverage
 from neurosym.core.case import Case
@@ -44,12 +45,19 @@ class Finder:
         self._on_line: dict[int | None, list[Sentence]] = {}
         for sentence in self._neighbours:
             self._on_line.setdefault(sentence.line, []).append(sentence)
+        self._items: dict[Sentence, list[Sentence]] = {}
+        latest: dict[str, Sentence] = {}
+        for earlier, sentence in pairwise([Sentence("", None), *sentences]):
+            if sentence.lead in latest and sentence.line != earlier.line:
+                self._items.setdefault(latest[sentence.lead], []).append(sentence)
+            latest[sentence.text] = sentence
         self._conditions: dict[int | None, list[str]] = {}
         for condition in conditions(*rulebook.rules):
             self._conditions.setdefault(condition.line, []).append(condition.text)
         texts = [f"{s.topic} {s.lead} {s.text}" for s in sentences]
         texts += [f"{s.topic} {s.text} {_statements(s)}" for s in self._schedules]
-        self._cover = Coverage(case.question, case.scenario, texts)
+        self._cover = Coverage(case, asked, texts)
+        self.is_foreign = self._cover.is_foreign
         self.covers = {
             s: self._cover(self._around(s)) * (0.6 if ax.ANECDOTE.search(s.text) else 1.0) for s in sentences
         }
@@ -68,10 +76,17 @@ class Finder:
 
     def places(self, sentences: Sequence[Sentence]) -> list[Place]:
         """Those of every schedule, and any others in these sentences."""
-        found = [place for schedule in self._schedules for place in self._written(schedule)]
+        found = [place for schedule in self._schedules for place in self._written(schedule) if place.fit]
         taken = {(place.sentence, place.start) for place in found}
         others = [place for sentence in sentences for place in self._unwritten(sentence)]
         return found + [place for place in others if (place.sentence, place.start) not in taken]
+
+    def items(self, lead: Sentence) -> list[Sentence]:
+        """The first sentence of each item in the list that a sentence leads into."""
+        return self._items.get(lead, [])
+
+    def lead(self, item: Sentence) -> Sentence | None:
+        return next((lead for lead, items in self._items.items() if item in items), None)
 
     def _around(self, sentence: Sentence) -> Iterator[Context]:
         above, _, nearest = sentence.topic.rpartition(" > ")
@@ -88,9 +103,12 @@ class Finder:
         if result := self._results.get(schedule.result or ""):
             contexts.append((f"{result.id.replace('_', ' ')} {result.text} {result.topic}", 0.8))
             contexts.append((" ".join(c.statement for c in conditions(result.rule)), 0.6))
-        cover, fit = self._cover(contexts), max(self._fit(offer.text) for offer in schedule.offers)
+        cover, fit = (
+            self._cover(contexts),
+            max(self._fit(offer.text, schedule.text) for offer in schedule.offers),
+        )
         prior = 0.15 * (bool(result) + bool(schedule.rules and len(schedule.offers) > 1))
-        prior += self._prior(f"{own} {_statements(schedule)}", schedule.topic)
+        prior += self._prior(f"{own} {_statements(schedule)}", spots[0][0])
         if mentions(schedule.text, ax.CEILINGS | ax.FLOORS) and not self._asked.demand:
             prior -= 0.3
         return (Place(*spot, schedule, cover, fit, prior=prior) for spot in spots)
@@ -112,7 +130,7 @@ class Finder:
 
     def _unwritten(self, sentence: Sentence) -> Iterator[Place]:
         """A sentence's values. Where no figure is asked for, the whole sentence is a last resort."""
-        cover, prior = self.covers[sentence], self._prior(f"{sentence.lead} {sentence.text}", sentence.topic)
+        cover, prior = self.covers[sentence], self._prior(f"{sentence.lead} {sentence.text}", sentence)
         wanted = self._asked.demand or self._cover.names(sentence.text)
         for value in values(sentence.text):
             if fit := self._asked.kinds.get(value.kind):
@@ -122,21 +140,34 @@ class Finder:
                 share = cover / 2 if demanded and not wanted else cover
                 against = 0.4 * (demanded and not self._asked.demand)
                 yield Place(sentence, value.start, value.end, None, share, fit, prior=prior - against)
-        if not self._asked.figure and not sentence.text.endswith((":", "?")):
+        if self._asked.listed and len(self.items(sentence)) > 1:
+            share = max(
+                cover, self._cover([*self._around(sentence), *((s.text, 0.8) for s in self.items(sentence))])
+            )
+            yield Place(sentence, 0, len(sentence.text), None, share, 0.8, prior=prior)
+        elif not self._asked.figure and not sentence.text.endswith((":", "?")):
             yield Place(sentence, 0, len(sentence.text.rstrip(".")), cover=cover, prior=prior - 0.2)
 
-    def _prior(self, text: str, topic: str) -> float:
-        heading = topic.partition(" > ")[2].rpartition(" > ")[2]
+    def _prior(self, text: str, sentence: Sentence) -> float:
+        heading = sentence.topic.partition(" > ")[2].rpartition(" > ")[2]
+        # A section gives its main answer first.
+        earlier = self._neighbours.get(sentence, (sentence,))[0]
+        opens = earlier is sentence or earlier.topic != sentence.topic
         cover = self._cover
         return (
-            0.15 * cover.told(text) + 0.3 * cover.echoes(heading) - 0.5 * cover.opposes(f"{text} {heading}")
+            0.15 * cover.told(text)
+            + (0.3 + 0.2 * opens) * cover.echoes(heading)
+            - 0.5 * cover.opposes(f"{text} {heading}")
         )
 
-    def _fit(self, text: str) -> float:
+    def _fit(self, text: str, heading: str) -> float:
         if found := values(text):
             return self._asked.kinds.get(found[0].kind, 0.0)
         if text[:1].isdigit():
-            return max(self._asked.kinds.get("count", 0.0), self._asked.kinds.get("money", 0.0))
+            # A bare number is whatever its heading says.
+            named = values(f"2 {heading.rpartition(': ')[2].rpartition('(')[2].lower()}")
+            kind = "money" if mentions(heading, ax.SUMS) else named[0].kind if named else "count"
+            return self._asked.kinds.get(kind, 0.0)
         if ax.NOTHING.intersection(words(text)[:1]) and "money" in self._asked.kinds:
             return self._asked.kinds["money"]
         return 0.0 if self._asked.figure else 0.3

@@ -4,6 +4,7 @@ Words choose a few sentences, and the span reader reads only those. Its spans ar
 grammar knows: the kind of value asked for, and the schedules.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,16 +12,21 @@ from neurosym.answers.places import Finder, Place
 from neurosym.core.case import Case
 from neurosym.core.rulebook import Rulebook
 from neurosym.core.spans import Span, SpanReader
+from neurosym.grammar.answers import lexicon as ax
 from neurosym.grammar.answers.asked import Asked, addressed
+from neurosym.grammar.answers.keywords import words
 from neurosym.grammar.answers.passages import Sentence
 
 _READ_SENTENCES = 24
 _READ_TABLES = 4
 # The least `_support` with which the document counts as answering the question.
-_ANSWERED = 0.5
+_ANSWERED = 0.36
+# The same, where the question names something that the document never does.
+_ANSWERED_FOREIGN = 0.55
 # The least fit of a value that is of the kind asked for.
 _SUITED = 0.5
 _WORDS_FIT = 0.3
+_ITEM_END = re.compile(r",? \(?(?:if|unless|for example)\b| [-–—] |[,;]?(?: and| or)?[.:]?$")
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,8 @@ class Search:
     places: tuple[Place, ...]
     # The probability that this is right.
     chance: float
+    # They are the items of a list, and so no alternatives.
+    together: bool = False
 
 
 def search(case: Case, asked: Asked, rulebook: Rulebook, reader: SpanReader | None) -> Search:
@@ -41,15 +49,39 @@ def search(case: Case, asked: Asked, rulebook: Rulebook, reader: SpanReader | No
         ]
         for sentence, span in _read(reader, case, [*shown, *dict.fromkeys(others[:_READ_TABLES])]):
             read = Place(
-                sentence, span.start, span.end, cover=finder.covers.get(sentence, 0.0), read=span.score
+                sentence,
+                *_balanced(sentence.text, span.start, span.end),
+                cover=finder.covers.get(sentence, 0.0),
+                read=span.score,
             )
             places = _with_span(places, read, asked)
     places.sort(key=lambda place: -_score(place, asked))
-    best = next((place for place in places if _support(place, asked) >= _ANSWERED), None)
+    least = _ANSWERED_FOREIGN if finder.is_foreign else _ANSWERED
+    best = next((place for place in places if _support(place, asked) >= least), None)
     if best is None:
         return Search((), min(0.95, 1.1 - max((_support(place, asked) for place in places), default=0.0)))
-    rivals = [place for place in places if _is_rival(place, best)]
-    return Search((best, *rivals), min(0.97, 0.4 + 0.6 * _support(best, asked)))
+    chance = min(0.97, 0.4 + 0.6 * _support(best, asked))
+    if asked.listed and best.schedule is None:
+        items = finder.items(best.sentence) or finder.items(finder.lead(best.sentence) or best.sentence)
+        if len(items) > 1:
+            return Search(
+                tuple(Place(item, 0, _item_end(item.text)) for item in items), chance, together=True
+            )
+    return Search((best, *(place for place in places if _is_rival(place, best))), chance)
+
+
+def _item_end(text: str) -> int:
+    """Where an item ends, or its condition or explanation starts."""
+    match = _ITEM_END.search(text)
+    return match.start() if match and match.start() else len(text)
+
+
+def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span does not end inside brackets or quotation marks."""
+    for opening, closing in ("()", "‘’", "“”"):
+        if text.rfind(opening, start, end) > text.rfind(closing, start, end):
+            end = max(end, text.find(closing, end) + 1)
+    return start, end
 
 
 def _score(place: Place, asked: Asked) -> float:
@@ -89,7 +121,10 @@ def _with_span(places: list[Place], read: Place, asked: Asked) -> list[Place]:
 
     if any(map(touched, places)):
         return [replace(p, read=max(p.read, read.read)) if touched(p) else p for p in places]
-    return [*places, replace(read, fit=0.0 if asked.figure else _WORDS_FIT)]
+    if not asked.figure:
+        return [*places, replace(read, fit=_WORDS_FIT)]
+    said = words(read.sentence.text[read.start : read.end])
+    return [*places, read] if ax.UNFIGURED.intersection(said) or any(map(str.isdigit, said)) else places
 
 
 def _is_rival(place: Place, best: Place) -> bool:

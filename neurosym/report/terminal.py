@@ -22,6 +22,7 @@ _BASES = {
 # A longer explanation is no help on a screen. The JSON has it in full.
 _MAX_SHOWN = 12
 _CELL_WORDS = 3
+_HEADLINE_ANSWERS = 4
 
 
 def print_answer(answer: Answer, file: IO[str] | None = None) -> None:
@@ -65,21 +66,21 @@ def print_answer(answer: Answer, file: IO[str] | None = None) -> None:
 
 
 def _spans(page: Page, answer: Answer, spans: Sequence[SpanAnswer]) -> None:
-    waiting = len({key for span in spans for key in span.to_check})
-    style = f"bold {'yellow' if waiting else 'green'}"
-    confidence = (f"(confidence {_percent(answer.confidence)})", "dim")
-    texts = list(dict.fromkeys(span.text for span in spans))
+    sure = [span for span in spans if not span.to_check]
+    texts = list(dict.fromkeys(span.text for span in sure or spans))
+    several = len(texts) > _HEADLINE_ANSWERS
+    listed = f"{len(texts)} answers" if several else "; ".join(texts)
+    words = ""
     if answer.decision == "no":
-        page.line((f"{texts[0]},", "bold"), "but the rule is not met.", confidence)
-    elif not waiting:
-        page.line((f"{' and '.join(texts)}.", style), confidence)
-    elif len(texts) == 1:
-        page.line((f"{texts[0]},", style), "if what is still to check holds.", confidence)
-    else:
-        listed = (
-            f"{', '.join(texts[:-1])} or {texts[-1]}." if len(texts) < 5 else f"{len(texts)} answers fit."
-        )
-        page.line(("It depends:", style), listed, confidence)
+        words = ", but the rule is not met"
+    elif sure and len(sure) < len(spans):
+        words = ", and perhaps more"
+    elif not sure and all(span.tree is None or span.tree.value for span in spans):
+        words = ", if what is still to check holds"
+    elif not sure:
+        listed = f"It depends: {listed if several else ' or '.join(texts)}"
+    style = f"bold {'green' if sure and not words else 'yellow'}"
+    page.line((f"{listed}{words}.", style), (f"(confidence {_percent(answer.confidence)})", "dim"))
     page.line()
     _offers(page, answer, spans)
 
