@@ -37,6 +37,9 @@ class Headings:
             if shouts and sum(map(str.isalpha, text)) > 3:
                 return "capitals"
             return "short" if not self.marked_up and wording.reads_as_title(text) else None
+        # "2.0" heads the paragraphs "2.1" and "2.2", though its marker has their style.
+        if marker.label.endswith(".0") and (shouts or wording.reads_as_title(text)):
+            return marker.style
         if in_list or not (shouts or wording.reads_as_title(text)):
             return None
         if following.marker is None:

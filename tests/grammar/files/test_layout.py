@@ -202,3 +202,8 @@ def test_nesting_is_read_to_100_and_refused_beyond(nest):
 )
 def test_only_other_languages_get_a_warning(text, foreign):
     assert any("English" in warning for warning in parse_document(text).warnings) == foreign
+
+
+def test_a_number_ending_in_zero_heads_its_paragraphs():
+    text = "2.0 Eligibility\n\n2.1 You must be 18.\n\n3.0 Temporary Housing\n\n3.1 You can get a flat."
+    assert [block.kind for block in parse_document(text).blocks] == ["heading", "item", "heading", "item"]
