@@ -198,7 +198,10 @@ def _leads_to(asked: list[str], phrase: list[str], context: str | None) -> bool:
     if not 1 < size <= _LONGEST_LEAD:
         return False
     opening = "".join(phrase[:1])
-    if opening in lx.PREPOSITIONS and asked[size - 1] in lx.PREPOSITIONS:
+    # The "for" of "Is it for Pension Credit?" is a guess, unless a word of the result calls for it.
+    if asked[size - 1] in lx.PREPOSITIONS and (
+        opening in lx.PREPOSITIONS or set(asked[:size]) <= _LEAD_WORDS
+    ):
         return False
     # Only a person or a place can follow a bare "are you".
     if asked[:size] == ["are", "you"] and not (opening in _PLACING or any(map(is_person, phrase))):

@@ -1,5 +1,6 @@
 """Rephrases a condition as a question (EMT's second step of question generation, with T5 for UniLM)."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,7 @@ MAX_TOKENS = 128
 _IGNORED = -100
 # T5's vocabulary has only the plain marks.
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
+_MARKS = re.compile("['\"‘’“”]")
 
 
 class QuestionModel(Trainable):
@@ -47,7 +49,7 @@ class QuestionModel(Trainable):
     def suggest(self, prompt: Prompt, draft: str) -> str | None:
         """The question that greedy decoding gives.
 
-        `draft` changes nothing but the time. One pass finds how much of it the model would write itself.
+        `draft` does not change its words. One pass finds how much of it the model would write itself.
         """
         if not self.reads(prompt):
             return None
@@ -63,7 +65,7 @@ class QuestionModel(Trainable):
                 do_sample=False,
                 max_length=inputs["input_ids"].shape[1] + drafted.shape[1],
             )
-        return str(self.tokenizer.decode(chosen[0], skip_special_tokens=True)).strip()
+        return _with_marks(self.tokenizer.decode(chosen[0], skip_special_tokens=True).strip(), draft)
 
 
 class QuestionObjective(nn.Module):
@@ -79,6 +81,14 @@ class QuestionObjective(nn.Module):
         output = self.model.generator(**inputs, labels=labels, use_cache=False)
         whole = ((output.logits.argmax(-1) == labels) | padding).all(-1)
         return {"question": output.loss, "accuracy": whole.float().mean()}
+
+
+def _with_marks(question: str, draft: str) -> str:
+    """Put the document's own quotation marks and apostrophes back, where they are all still there."""
+    marks = _MARKS.findall(draft)
+    if "".join(marks).translate(_PLAIN) != "".join(_MARKS.findall(question)):
+        return question
+    return _MARKS.sub(lambda _: marks.pop(0), question)
 
 
 def _text(prompt: Prompt) -> str:

@@ -92,6 +92,7 @@ def test_the_check_names_what_changed(statement, question, fault):
         ("Is it an antique firearm?", True),
         ("Are you buying antique firearms?", False),
         ("Are you an antique firearm?", False),
+        ("Is it for antique firearms?", False),
         ("Can you export antique firearms?", False),
         ("Are you not exporting antique firearms?", False),
         ("Are you exporting firearms?", False),
