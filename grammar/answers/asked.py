@@ -84,9 +84,13 @@ def _by_opening(question: str, word: str, following: str, *rest: str) -> Asked:
     if mentions(opening, frozenset({"deadline", "date"})):
         return Asked(_MOMENT, True)
     timed = bool(mentions(opening, ax.TIMES))
-    if mentions(question, (ax.SUMS - {"get", "give", "receive"}) | ax.CEILINGS | ax.FLOORS):
+    if mentions(question, ax.SUMS - {"get", "give", "receive"}):
         return Asked({**_SUM, "measure": 0.7, "duration": 1.0 if timed else 0.3})
-    return Asked(_SPELL if timed else _ANY if mentions(question, ax.SUMS | ax.MEASURES) else {})
+    if timed:
+        return Asked(_SPELL)
+    if mentions(question, ax.CEILINGS | ax.FLOORS):
+        return Asked({**_SUM, "measure": 0.8, "duration": 0.6, "count": 0.6, "age": 0.5})
+    return Asked(_ANY if mentions(question, ax.MEASURES) else {})
 
 
 def _how(following: str, rest: Sequence[str]) -> Asked:

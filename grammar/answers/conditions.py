@@ -102,6 +102,9 @@ def _band(text: str, band: Phrase, heading: str, line: int | None) -> Condition:
     before, after = _frame(heading, band)
     if band.form != "point":
         return _leaf(text, before, after, line)
+    if not heading and not band.counted:
+        # With nothing to say what it measures, "12 months" is only a name.
+        return _label(text, heading, line)
     bound = "at least" if band.unit and mentions(heading, ax.STEPPED) else "exactly"
     limit = find_limit(f"{before} {bound} {text} {after}")
     return Condition("", text, before, after, line, limit)

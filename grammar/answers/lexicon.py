@@ -56,6 +56,7 @@ SYNONYMS = [
     _words("complain complaint unhappy"),
     _words("baggage luggage bag"),
     _words("couple married"),
+    _words("interest apr"),
 ]
 
 _AUXILIARY = r"(?:am|is|are|was|were|do|does|did|can|could|will|would|shall|should|must|may|might|have|has)"

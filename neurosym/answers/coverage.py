@@ -45,7 +45,7 @@ class Coverage:
         told, central = keywords(case.scenario), keywords(focus)
         names, verbs = (keywords(" ".join(pattern.findall(question))) for pattern in (_NAME, _VERB))
         # In "How do I renew it?", the verb is what is asked about.
-        verbs = verbs if asked.kinds else frozenset()
+        verbs = verbs if asked.kinds or words(focus)[:1] not in (["how"], ["what"]) else frozenset()
         head = [key for word in words(focus) for key in keywords(word) - _COMMON - verbs][:_HEAD_WORDS]
         self._weights: dict[str, float] = {}
         for word in keywords(question):

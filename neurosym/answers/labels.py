@@ -13,6 +13,7 @@ from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_perio
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.answers.keywords import keywords, words
 from neurosym.grammar.quantities import measure_answer
+from neurosym.grammar.quantities.lexicon import stem
 from neurosym.grammar.quantities.phrases import scan
 
 _LABEL_WORDS = 6
@@ -114,8 +115,12 @@ def _named(labels: list[Condition], common: frozenset[str], text: str) -> Iterat
         for name in re.split(r" or |, |/", re.sub(r" \(.*\)", "", label.text)):
             # A letter or a number, as in "Band A", means nothing without the word before it.
             coded = any(len(word) == 1 or word.isdigit() for word in words(name)[1:] or words(name))
-            spelt, telling = f" {' '.join(words(name))} ", keywords(name) - common
+            spelt, telling = _spelt(name), keywords(name) - common
             for clause in clauses:
-                said = spelt in f" {' '.join(words(clause))} " and len(spelt) > 3
+                said = spelt in _spelt(clause) and len(spelt) > 3
                 if said if coded or not telling else telling <= keywords(clause):
                     yield label.id, clause.strip()
+
+
+def _spelt(text: str) -> str:
+    return f" {' '.join(map(stem, words(text)))} "

@@ -53,8 +53,8 @@ class RowReader:
     def rules(self, parts: Mapping[str, Any]) -> list[Path | str]:
         """The row's rules, then the old ones if there are any."""
         named = {key: _trimmed(parts[key]) for key in ("rules", "rules_text") if key in parts}
-        rules = self.options.rules if not named else None
-        rules = rules or _case(named, self.options.cases.parent, None).rules
+        default = self.options.rules
+        rules = default if default and not named else _case(named, self.options.cases.parent, None).rules
         return [rules, self.options.against] if self.options.against else [rules]
 
     def entry(self, row: Row, conventions: Conventions, as_of: date) -> Entry:

@@ -1,12 +1,14 @@
 """The rules of an audit, each read once, with the hashes that tie a record to them."""
 
 import hashlib
+import os
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from neurosym.core.case import Case, FactValue
+from neurosym.core.errors import InputError
 from neurosym.core.graph import Fact
 from neurosym.core.rulebook import Rulebook
 from neurosym.facts import FactNames
@@ -66,6 +68,8 @@ class Library(Reasoner):
         return _text_hash("".join(f"{file_hash(path)}  {path.name}\n" for path in files))
 
     def _policy(self, rules: Path | str) -> Policy:
+        if isinstance(rules, Path) and os.path.exists(rules) and not (rules.is_file() or rules.is_dir()):
+            raise InputError(f"{rules} is not an ordinary file, so it cannot be hashed. Save the rules in one.")
         return Policy(rules, *super()._read(rules))
 
     def _read(self, rules: Path | str) -> tuple[Rulebook, bool]:

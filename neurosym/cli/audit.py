@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     from neurosym.audit.findings import notes
     from neurosym.audit.run import audit
 
-    given = vars(arguments) | {"columns": tuple(arguments.column)}
+    given: dict[str, Any] = vars(arguments) | {"columns": tuple(arguments.column)}
     chosen = Options(**{field.name: given[field.name] for field in fields(Options)})
     try:
         summary = audit(chosen, arguments.output, arguments.force)

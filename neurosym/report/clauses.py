@@ -44,7 +44,7 @@ def carriers(group: Node) -> tuple[list[Node], int]:
     children = group["children"]
     if group["kind"] == "not":
         return [child for child in children if child["value"] is not None], 1
-    k = {"all": len(children), "any": 1}.get(group["kind"], group.get("k", 0))
+    k = group["k"] if group["kind"] == "at_least" else len(children) if group["kind"] == "all" else 1
     rising = [child for child in children if child["value"] == group["value"]]
     return rising, k if group["value"] else len(children) - k + 1
 

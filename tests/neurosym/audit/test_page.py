@@ -169,3 +169,16 @@ def test_evidence_is_found_in_the_scenario_though_it_was_tidied():
         ("and I  have no car", (1,)),
         ("I am 70", (2, 3)),
     ]
+
+
+def test_a_span_answer_is_shown_with_its_source_and_page(run, browser):
+    rules = "rules 1\nresult r: You get a grant\n  a: You rent {line 4, page 2}\n  answers: The grant\n"
+    rules += "    answer: [The grant is ...] £500 {line 9, page 3}\n      old: You are aged 80 or over\n"
+    Path("rates.rules").write_text(rules, encoding="utf-8")
+    ask = ("ask", "rates.rules", "-q", "How much is the grant?", "--fact", "a=yes", "--html", "answer.html")
+    assert run(*ask).status == 0
+    browser.open("answer.html")
+    assert browser.texts(".span strong") == ["£500"]
+    assert browser.texts("blockquote span") == ["The grant is £500", "page 3"]
+    assert browser.texts(".span .missing mark") == ["You are aged 80 or over"]
+    assert browser.texts(".deciding .where") == ["a, page 2"]
