@@ -13,6 +13,8 @@ from torch import Tensor, nn
 from neurosym.core.errors import InputError
 from neurosym.core.reading import Pair
 from neurosym.models import backbone
+from neurosym.models.devices import cpu_has_bf16, untuned
+from neurosym.models.packed import PackedDeberta, can_pack
 from neurosym.models.positions import narrow_positions
 
 _BATCH_TOKENS = 1024
@@ -42,6 +44,17 @@ class EntailmentModule(nn.Module):
         self.classifier = None if self.label_order else nn.Linear(self.width, 3)
         self._cache: OrderedDict[Pair, tuple[Tensor, Tensor]] = OrderedDict()
         self._wanted: list[Pair] | None = None
+        self._packed: PackedDeberta | None = None
+        # Names what, beside the weights, the last digits of an output depend on.
+        self.arithmetic = "float32"
+
+    @torch.no_grad()
+    def freeze(self) -> None:
+        """Take the fastest way to run the weights as they now are. They cannot be trained after this."""
+        if self.device.type == "cpu" and can_pack(self.network) and not untuned():
+            self.arithmetic = "bfloat16" if cpu_has_bf16() else "float32"
+            self._packed = PackedDeberta(self.network, getattr(torch, self.arithmetic), self.max_tokens)
+        self.arithmetic += " packed" if self._packed else f" {self.device.type}"
 
     @property
     def device(self) -> torch.device:
@@ -68,21 +81,50 @@ class EntailmentModule(nn.Module):
                 f"The model reads {self.max_tokens} tokens at once, and this is too long to set beside its "
                 f"evidence: {max(pairs[lengths.index(max(lengths))], key=len)[:60]}..."
             )
-        batches = _batches(lengths)
-        outputs = [
-            self.run(
-                self.tokenizer.pad(
-                    {k: [v[i] for i in batch] for k, v in encoded.items()},
-                    pad_to_multiple_of=8,
-                    return_tensors="pt",
-                )
-            )
-            for batch in batches
-        ]
+        batches = self._batches(lengths)
+        outputs = [self._summarise(encoded, batch) for batch in batches]
         restore = torch.tensor([i for batch in batches for i in batch], device=self.device).argsort()
-        return torch.cat([logits for logits, _ in outputs])[restore], torch.cat(
-            [tokens[:, 0] for _, tokens in outputs]
-        )[restore]
+        logits, vectors = (torch.cat(parts)[restore] for parts in zip(*outputs, strict=True))
+        return logits, vectors
+
+    def _summarise(self, encoded: Any, batch: Sequence[int]) -> tuple[Tensor, Tensor]:
+        if self._packed is None:
+            logits, tokens = self.run(self._padded(encoded, batch))
+            return logits, tokens[:, 0].clone()
+        with torch.no_grad(), torch.autocast("cpu", enabled=False):
+            vectors = self._packed.summarise(self._packed.embed([encoded["input_ids"][i] for i in batch]), 0)
+            # One at a time, since a product's rounding depends on its number of rows.
+            return torch.cat([self._classify(vector[None]) for vector in vectors]), vectors
+
+    def _classify(self, vectors: Tensor) -> Tensor:
+        if self.classifier:
+            return self.classifier(vectors)
+        return self.network.classifier(self.network.pooler(vectors[:, None]))[:, self.label_order]
+
+    def _states(self, encoded: Any, batch: Sequence[int], layer: int) -> Iterable[Tensor]:
+        if self._packed is None:
+            return self.run(self._padded(encoded, batch), layer)[1]
+        with torch.no_grad(), torch.autocast("cpu", enabled=False):
+            texts = self._packed.embed([encoded["input_ids"][i] for i in batch])
+            return self._packed.run(texts, 0, layer % (len(self._packed.layers) + 1)).each()
+
+    def _padded(self, encoded: Any, batch: Sequence[int]) -> Any:
+        names = [name for name in self.tokenizer.model_input_names if name in encoded]
+        return self.tokenizer.pad(
+            {name: [encoded[name][i] for i in batch] for name in names},
+            pad_to_multiple_of=8,
+            return_tensors="pt",
+        )
+
+    def _batches(self, lengths: Sequence[int]) -> list[list[int]]:
+        batches: list[list[int]] = [[]]
+        for i in sorted(range(len(lengths)), key=lengths.__getitem__):
+            batch = batches[-1]
+            wasteful = batch and not self._packed and lengths[i] > 16 + 1.5 * lengths[batch[0]]
+            if wasteful or (batch and (len(batch) + 1) * lengths[i] > _BATCH_TOKENS):
+                batches.append([])
+            batches[-1].append(i)
+        return batches
 
     @torch.no_grad()
     def read(self, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
@@ -137,15 +179,9 @@ class EntailmentModule(nn.Module):
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
         )
-        names = [name for name in self.tokenizer.model_input_names if name in encoded]
         pieces: dict[int, Tensor] = {}
-        for batch in _batches([len(ids) for ids in encoded["input_ids"]]):
-            inputs = self.tokenizer.pad(
-                {name: [encoded[name][i] for i in batch] for name in names},
-                pad_to_multiple_of=8,
-                return_tensors="pt",
-            )
-            pieces.update(zip(batch, self.run(inputs, layer)[1], strict=True))
+        for batch in self._batches([len(ids) for ids in encoded["input_ids"]]):
+            pieces.update(zip(batch, self._states(encoded, batch, layer), strict=True))
         starts: list[list[int]] = [[] for _ in texts]
         vectors: list[list[Tensor]] = [[] for _ in texts]
         for i, (owner, offsets) in enumerate(
@@ -165,15 +201,3 @@ class EntailmentModule(nn.Module):
 
     def judge(self, pairs: Sequence[Pair]) -> list[tuple[float, float, float]]:
         return [(a, b, c) for a, b, c in self.read(pairs)[0].softmax(-1).tolist()]
-
-
-def _batches(lengths: Sequence[int]) -> list[list[int]]:
-    batches: list[list[int]] = [[]]
-    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
-        batch = batches[-1]
-        if batch and (
-            (len(batch) + 1) * lengths[i] > _BATCH_TOKENS or lengths[i] > 16 + 1.5 * lengths[batch[0]]
-        ):
-            batches.append([])
-        batches[-1].append(i)
-    return batches

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from neurosym.models import config as treasoner
 from neurosym.models.backbone import locate
+from neurosym.models.devices import choose_device
 from neurosym.models.emt import config as emt
 from neurosym.models.questions import config as questions
 from neurosym.models.settings import SHIPPED, read_settings, settings_file, weights_file
@@ -20,12 +21,19 @@ if TYPE_CHECKING:
     from neurosym.models.treasoner import TReasoner
 
 
-def load_reasoner(name: str | Path | None) -> TReasoner:
-    """The shipped model, a plain NLI model, or a folder written by training.
+def load_reasoner(name: str | Path | None, device: str | None = None) -> TReasoner:
+    """For answering: the shipped model, a plain NLI model, or a folder written by training.
 
     EMT, and a folder with only a question model, take the rest from the shipped model.
     """
     reasoner_folders(name)
+    device = choose_device(device)
+    model = _reasoner(name).to(device)
+    model.entailment.freeze()
+    return model
+
+
+def _reasoner(name: str | Path | None) -> TReasoner:
     from neurosym.models.treasoner import TReasoner
 
     heads = _heads(name)
@@ -57,10 +65,10 @@ def _heads(name: str | Path | None) -> Path | None:
     return _holding(name, treasoner.KIND) or (SHIPPED if shipped else None)
 
 
-def load_questions(name: str | Path | None) -> QuestionModel:
+def load_questions(name: str | Path | None, device: str | None = None) -> QuestionModel:
     """The folder's own question model if it has one, and otherwise the shipped one."""
     folder = _holding(name, questions.KIND)
-    return _questions(folder) if folder else _shipped_questions()
+    return (_questions(folder) if folder else _shipped_questions()).to(choose_device(device))
 
 
 @cache

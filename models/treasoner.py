@@ -71,6 +71,10 @@ class TReasoner(Trainable):
         self.entailment.forget()
 
     @property
+    def arithmetic(self) -> str:
+        return self.entailment.arithmetic
+
+    @property
     def thresholds(self) -> Thresholds:
         return Thresholds(self.config.entailed_threshold, self.config.contradicted_threshold)
 

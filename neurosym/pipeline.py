@@ -16,6 +16,7 @@ from neurosym.arguments import check_case, make_case
 from neurosym.calibration import calibrate
 from neurosym.core.answer import Answer
 from neurosym.core.case import Case, FactValue
+from neurosym.core.errors import ModelError
 from neurosym.core.graph import Fact
 from neurosym.core.quantity import constraints
 from neurosym.core.reading import SoftReading
@@ -26,6 +27,7 @@ from neurosym.given import given_facts, named_result, plain_reading
 from neurosym.grammar.answers.asked import asked
 from neurosym.grammar.plain import simple_question
 from neurosym.grammar.rules_file import write_rules
+from neurosym.models.devices import check_device, choose_device
 from neurosym.pages import with_pages
 from neurosym.readings import Readings
 
@@ -58,19 +60,22 @@ class Reasoner:
     'yes'
     """
 
-    def __init__(self, model: Name = None, span_model: Name = None) -> None:
+    def __init__(self, model: Name = None, span_model: Name = None, device: str | None = None) -> None:
+        check_device(device)
+        self._device = device
         self._model_name, self._span_model_name = (
             name if name is None or isinstance(name, str) else Path(name) for name in (model, span_model)
         )
         self._readings = Readings(lambda: self._model)
 
     @classmethod
-    def load(cls, model: Name = None, span_model: Name = None) -> Reasoner:
+    def load(cls, model: Name = None, span_model: Name = None, device: str | None = None) -> Reasoner:
         """`model` is a folder written by `neurosym train`, or an NLI model's hub name or folder.
 
         `span_model` names another reader for answers that are not yes or no. Each is loaded when needed.
+        `device` is "cpu", "cuda" or "cuda:N". By default it is CUDA where there is one.
         """
-        return cls(model, span_model)
+        return cls(model, span_model, device)
 
     @classmethod
     def _around(cls, model: TReasoner) -> Self:
@@ -103,19 +108,19 @@ class Reasoner:
     def _model(self) -> TReasoner:
         from neurosym.models.loading import load_reasoner
 
-        return load_reasoner(self._model_name)
+        return load_reasoner(self._model_name, self._device)
 
     @cached_property
     def _wording(self) -> Wording:
         from neurosym.wording import Wording
 
-        return Wording(self._model_name)
+        return Wording(self._model_name, self._device)
 
     @cached_property
     def _span_reader(self) -> SpanReader:
         from neurosym.models.spans import load_span_reader
 
-        return load_span_reader(self._span_model_name)
+        return load_span_reader(self._span_model_name, choose_device(self._device))
 
     def _rulebook(self, rules: Path | str) -> Rulebook:
         return self._read(rules)[0]
@@ -131,6 +136,24 @@ class Reasoner:
         prepared = self._prepare(case)
         answer = conclude(case, *self._interpret(case, prepared), **prepared.options)
         return answer if prepared.goal is None else self._wording.with_warnings(answer)
+
+    def _answer_many(self, cases: Sequence[Case]) -> list[Answer | Exception]:
+        """The cases share the encoder's batches. One that fails gives its error, and costs no other."""
+
+        def attempt(case: Case) -> Answer | Exception:
+            try:
+                return self._answer(case)
+            except ModelError:
+                raise
+            except Exception as error:
+                return error
+
+        found: list[Answer | Exception] = []
+        for at, case in enumerate(cases):
+            if "_model" in vars(self):
+                return [*found, *self._model.entailment.together(attempt, cases[at:])]
+            found.append(attempt(case))
+        return found
 
     def _prepare(self, case: Case) -> Prepared:
         check_case(case)

@@ -31,9 +31,9 @@ def prompt_for(condition: Condition, person: Person, result: str) -> Prompt:
 class Wording:
     """Loads T5 when it first has a question to word, and remembers what it wrote for each condition."""
 
-    def __init__(self, model: str | Path | None = None) -> None:
+    def __init__(self, model: str | Path | None = None, device: str | None = None) -> None:
         """`model` is what `--model` names. Unless it holds a question model, the shipped one is used."""
-        self._name = model
+        self._name, self._device = model, device
         self._model: QuestionModel | None = None
         # Why the model could not be loaded, once that has been tried.
         self.warnings: tuple[str, ...] = ()
@@ -52,7 +52,7 @@ class Wording:
     def _suggest(self, prompt: Prompt, draft: str) -> str | None:
         if self._model is None and not self.warnings:
             try:
-                self._model = load_questions(self._name)
+                self._model = load_questions(self._name, self._device)
             except ModelError as error:
                 self.warnings = (f"The follow-up question is worded by grammar alone. {error}",)
         return self._model.suggest(prompt, draft) if self._model else None
