@@ -12,17 +12,19 @@ from neurosym.models.spans.config import KIND, FusionConfig
 DEFAULT_READER = "deepset/tinyroberta-squad2"
 
 
-def load_span_reader(name: str | Path | None = None) -> SpanReader:
+def load_span_reader(name: str | Path | None = None, device: str = "cpu") -> SpanReader:
     """`name` is what `trained_folder` takes, or the hub name or folder of a T5 or an extractive model."""
     name = name or DEFAULT_READER
     folder = trained_folder(name)
     if folder is None and not _is_t5(name):
         from neurosym.models.spans.extractive import ExtractiveReader
 
-        return ExtractiveReader.load(name)
+        return ExtractiveReader.load(name, device)
     from neurosym.models.spans.fusion import FusionModel, FusionReader
 
-    return FusionReader(FusionModel.load(folder) if folder else FusionModel(FusionConfig(str(name))).ready())
+    if folder:
+        return FusionReader(FusionModel.load(folder, device))
+    return FusionReader(FusionModel(FusionConfig(str(name))).ready(device))
 
 
 def trained_folder(name: str | Path) -> Path | None:

@@ -32,9 +32,10 @@ class ExtractiveReader:
         self._window = min(_WINDOW_TOKENS, network.config.max_position_embeddings - 2)
 
     @classmethod
-    def load(cls, name: str | Path) -> ExtractiveReader:
+    def load(cls, name: str | Path, device: str = "cpu") -> ExtractiveReader:
         kind = transformers.AutoModelForQuestionAnswering
-        return cls(*load_pretrained(name, kind, "an extractive question-answering model"))
+        tokenizer, network = load_pretrained(name, kind, "an extractive question-answering model")
+        return cls(tokenizer, network.to(device))
 
     def __call__(self, question: str, scenario: str, passages: Sequence[str]) -> list[Span]:
         # One context token shows where the tokenizer puts a context among its special tokens.
@@ -67,12 +68,13 @@ class ExtractiveReader:
         ids, owners, starts, ends = zip(*window, strict=True)
         inputs = {
             name: torch.tensor(
-                [[*row[:at], *(ids if name == "input_ids" else [row[at]] * len(ids)), *row[at + 1 :]]]
+                [[*row[:at], *(ids if name == "input_ids" else [row[at]] * len(ids)), *row[at + 1 :]]],
+                device=self._network.device,
             )
             for name, row in frame.items()
         }
         output = self._network(**inputs)
-        first, last = output.start_logits[0].float(), output.end_logits[0].float()
+        first, last = output.start_logits[0].float().cpu(), output.end_logits[0].float().cpu()
         inside = slice(at, at + len(ids))
         margins = first[inside, None] + last[None, inside] - first[0] - last[0]  # [first token, last token]
         owner = torch.tensor(owners)

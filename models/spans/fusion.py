@@ -20,6 +20,7 @@ from torch.nn.utils.rnn import pad_sequence
 from neurosym.core.errors import ModelError
 from neurosym.core.spans import Decoded, Element, Inquiry, Span
 from neurosym.models import adapters
+from neurosym.models.devices import cpu_has_bf16, untuned
 from neurosym.models.settings import read_settings, weights_file
 from neurosym.models.spans.config import KIND, FusionConfig, parse_config
 from neurosym.models.spans.passages import Passages, lay_out
@@ -56,14 +57,15 @@ class FusionModel(Trainable):
         self._yes_no = [ids[0] for ids in words]
 
     @classmethod
-    def load(cls, folder: Path) -> FusionModel:
-        return cls(read_settings(folder, KIND, parse_config)).load_weights(weights_file(folder, KIND)).ready()
+    def load(cls, folder: Path, device: str = "cpu") -> FusionModel:
+        model = cls(read_settings(folder, KIND, parse_config))
+        return model.load_weights(weights_file(folder, KIND)).ready(device)
 
-    def ready(self) -> FusionModel:
+    def ready(self, device: str = "cpu") -> FusionModel:
         """For answering. T5 was pretrained in bfloat16, and a CPU that has it runs it four times as fast."""
-        if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
+        if device == "cpu" and cpu_has_bf16() and not untuned():
             self.network.to(torch.bfloat16)
-        return self.eval()
+        return self.to(device).eval()
 
     @property
     def pretrained(self) -> nn.Module:

@@ -11,6 +11,7 @@ from neurosym.core.case import Case
 from neurosym.datasets.conditionalqa.conventions import own_replies, pipeline_replies, read_question
 from neurosym.datasets.conditionalqa.files import Question, Reply
 from neurosym.datasets.conditionalqa.scores import Replies, condition_scores, is_conditional, mean_scores
+from neurosym.models.devices import choose_device
 from neurosym.models.spans import trained_folder
 from neurosym.models.spans.config import KIND
 from neurosym.pipeline import Reasoner
@@ -23,28 +24,33 @@ if TYPE_CHECKING:
 class Prediction:
     final: Replies
     # The same answers, each also with every condition that the pipeline left open.
-    without_threshold: Replies
+    without_threshold: Replies | None = None
     # What `ask` gives, with no weights that were trained on the data set.
-    pipeline: Replies
+    pipeline: Replies | None = None
 
 
 class Adapter:
-    def __init__(self, model: str | None, span_model: str | None) -> None:
+    def __init__(self, model: str | None, span_model: str | None, device: str | None = None) -> None:
         """With a `span_model` that was not trained on the data set, the pipeline answers alone."""
         self._folder = trained_folder(span_model or KIND)
-        self._reasoner = Reasoner.load(model, None if self._folder else span_model)
+        self._reasoner = Reasoner.load(model, None if self._folder else span_model, device)
+        self._device = device
 
     @cached_property
     def _own(self) -> FusionModel | None:
         from neurosym.models.spans.fusion import FusionModel
 
-        return FusionModel.load(self._folder) if self._folder else None
+        return FusionModel.load(self._folder, choose_device(self._device)) if self._folder else None
 
     def predict(self, question: Question, case: Case) -> Prediction:
-        asked = pipeline_replies(question.document, self._reasoner._answer(case))
+        """All but `final` serve only to be scored, so a question read without labels is spared them."""
         if self._own is None:
+            asked = pipeline_replies(question.document, self._reasoner._answer(case))
             return Prediction(asked, asked, asked)
         final = own_replies(read_question(question, self._own), self._own.config)
+        if question.answers is None:
+            return Prediction(final)
+        asked = pipeline_replies(question.document, self._reasoner._answer(case))
         left_open = [condition for reply in asked for condition in reply.conditions]
         widened = [Reply(r.text, tuple(dict.fromkeys([*r.conditions, *left_open]))) for r in final]
         return Prediction(final, widened, asked)
