@@ -1,6 +1,6 @@
 """What `neurosym evaluate --json` gives for several files, with one load of the model.
 
-    python benchmarks/accuracy.py [--model MODEL] [--bf16] FILE...
+    python benchmarks/accuracy.py [--model MODEL] FILE...
 
 A .json file is taken to be ShARC's, and is scored both as it is and without its shortcuts.
 """
@@ -9,32 +9,25 @@ import argparse
 import json
 from pathlib import Path
 
-import torch
-
 from neurosym import Reasoner
 from neurosym.cases import read_examples
 from neurosym.datasets import sharc, shortcuts
 from neurosym.evaluation import summarise
-from neurosym.models.training.loop import store_in_bf16
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--model")
-    parser.add_argument("--bf16", action="store_true", help="run in bfloat16, which some CPUs do much faster")
     arguments = parser.parse_args()
     reasoner = Reasoner.load(arguments.model)
-    if arguments.bf16:
-        store_in_bf16(reasoner._model.entailment.network)
     for path in arguments.files:
         is_sharc = path.suffix == ".json"
         sets = {path.name: sharc.read_examples(path) if is_sharc else read_examples(path)}
         if is_sharc:
             sets[f"{path.name} without shortcuts"] = shortcuts.remove_shortcuts(sets[path.name], seed=0)
         for name, examples in sets.items():
-            with torch.autocast("cpu", torch.bfloat16, enabled=arguments.bf16):
-                answers = [reasoner._answer(example.case) for example in examples]
+            answers = [reasoner._answer(example.case) for example in examples]
             print(name, json.dumps(summarise(examples, answers, is_sharc)), flush=True)
 
 

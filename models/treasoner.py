@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 
 import torch
@@ -13,6 +14,7 @@ from neurosym.core.reading import NeuralReading, Pair, Problem, State, Threshold
 from neurosym.core.rulebook import Condition, Group
 from neurosym.models import adapters, structure
 from neurosym.models.config import KIND, Config, read_config
+from neurosym.models.devices import untuned
 from neurosym.models.entailment import EntailmentModule
 from neurosym.models.gaps import GapHead
 from neurosym.models.goal import Slot, leaves
@@ -93,15 +95,22 @@ class TReasoner(Trainable):
         """For each match, the probabilities that it is relevant and that the question asks its opposite."""
         if "relevance" not in self.config.trained or not matches:
             return [(0.97 if m.relevant else 0.15, 0.99 if m.negated else 0.01) for m in matches]
-        embeddings = self.entailment.read([(match.passage, match.question) for match in matches])[1]
-        chances = self.relevance(matches, embeddings).sigmoid().tolist()
-        weighed = []
-        for match, (relevant, opposite) in zip(matches, chances, strict=True):
-            # A plain "not" is never overruled. The head only adds opposites such as "keep" and "repay".
-            if match.negated or opposite < _SURE_OPPOSITE:
-                opposite = 0.99 if match.negated else min(opposite, 0.3)
-            weighed.append((max(relevant, 0.95 * match.plain), opposite))
+        weighed, best = [], -inf
+        for match in matches:
+            # A match counts for its score plus its probability, so most cannot beat the first.
+            relevant, opposite = self._weigh(match) if match.score + 1 > best or untuned() else (0.0, 0.0)
+            if relevant >= self.config.relevance_threshold:
+                best = max(best, match.score + relevant)
+            weighed.append((relevant, opposite))
         return weighed
+
+    def _weigh(self, match: Match) -> tuple[float, float]:
+        embedding = self.entailment.read([(match.passage, match.question)])[1]
+        relevant, opposite = self.relevance([match], embedding)[0].sigmoid().tolist()
+        # A plain "not" is never overruled. The head only adds opposites such as "keep" and "repay".
+        if match.negated or opposite < _SURE_OPPOSITE:
+            opposite = 0.99 if match.negated else min(opposite, 0.3)
+        return max(relevant, 0.95 * match.plain), opposite
 
     def forward(
         self,

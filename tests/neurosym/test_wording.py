@@ -24,7 +24,7 @@ class Scripted:
 
 def use(monkeypatch, suggestion=None):
     model = Scripted(suggestion)
-    monkeypatch.setattr(wording, "load_questions", lambda name: model)
+    monkeypatch.setattr(wording, "load_questions", lambda name, device: model)
     return model
 
 
@@ -42,13 +42,14 @@ def test_the_rewrite_stands_in_for_a_rejected_suggestion(monkeypatch):
     assert asked == "Do you have savings (such as shares) under £500?"
 
 
-def test_only_a_follow_up_on_prose_or_a_scenario_needs_the_model(monkeypatch, tiny_nli):
+def test_only_a_follow_up_that_leaves_a_choice_of_words_needs_the_model(monkeypatch, tiny_nli):
     model, reasoner = use(monkeypatch), Reasoner.load(tiny_nli)
-    rules = "rules 1\nresult pass: You get a pass\n  all of\n    rent: You rent\n    car: You have a car"
-    assert reasoner.ask(rules, facts={"rent": True}).follow_up == "Do you have a car?"
+    rules = "rules 1\nresult pass: You get a pass\n  all of\n    rent: You rent\n    car: You have a car (see 4)"
+    assert reasoner.ask(rules, facts={"rent": True}).follow_up.startswith("Do you have a car")
     assert reasoner.ask(rules, history=[("Do you rent?", "no")]).decision == "no"
+    assert reasoner.ask(rules, history=[("Do you have a car?", "yes")]).follow_up == "Do you rent?"
     assert not model.prompts
-    assert reasoner.ask(rules, history=[("Do you rent?", "yes")]).follow_up == "Do you have a car?"
+    assert reasoner.ask(rules, history=[("Do you rent?", "yes")]).follow_up.startswith("Do you have a car")
     assert model.prompts
 
 
@@ -56,8 +57,8 @@ def test_a_model_that_cannot_be_loaded_gives_a_warning(tmp_path, tiny_nli):
     (tmp_path / "questions.json").write_text(json.dumps({"format": 1, "backbone": str(tmp_path / "gone")}))
     reasoner = Reasoner.load(tiny_nli)
     reasoner._wording = wording.Wording(tmp_path)
-    answer = reasoner.ask("You can get the grant if you rent.", "Can I get the grant?")
-    assert answer.follow_up == "Do you rent?"
+    answer = reasoner.ask("You can get the grant if you rent (see 4).", "Can I get the grant?")
+    assert answer.follow_up.startswith("Do you rent")
     assert any("grammar alone" in warning and "gone" in warning for warning in answer.warnings)
 
 
