@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from typing import Any
 
 from neurosym.core.case import Case
 from neurosym.core.document import Document
 from neurosym.core.errors import InputError
-from neurosym.core.outline import Provision, Structure
+from neurosym.core.outline import Outline, Provision, Structure
 from neurosym.core.person import Person
-from neurosym.core.rulebook import Rulebook
+from neurosym.core.rulebook import Result, Rulebook
 from neurosym.facts import resolve_facts
 from neurosym.grammar.policies.borrowing import Excerpt, Lender
 from neurosym.grammar.policies.dividing import Policy, divide
@@ -35,13 +36,17 @@ _CLOSE = 0.85
 _KEPT_READINGS = 64
 
 Finish = Callable[[Rulebook, Document], Rulebook]
+# Given a name for a part of the work and a function that does it, gives that or an earlier run's result.
+Keep = Callable[[Any, Callable[[], Any]], Any]
 
 
 class DocumentReading:
     """What has been read of a document so far. `finish` completes each Rulebook, given its text."""
 
-    def __init__(self, document: Document, model: TReasoner, finish: Finish) -> None:
-        self._document, self._model, self._finish = document, model, finish
+    def __init__(
+        self, document: Document, model: TReasoner, finish: Finish, keep: Keep = lambda _, make: make()
+    ) -> None:
+        self._document, self._model, self._finish, self._keep = document, model, finish, keep
         self._policies = divide(document.blocks)
         self._leaves = [policy for policy in self._policies if not policy.divided]
         self._readers: dict[tuple[Policy, tuple[int, ...]], _Reader] = {}
@@ -57,7 +62,7 @@ class DocumentReading:
         policy, doubt = self._find(case)
         reader = self._reader(policy, self._named_chapters(policy, case.question))
         rulebook = self._rulebook(reader, reader.windows_for(case))
-        if (len(self._leaves) > 1 or len(reader.windows) > 1) and not _knows_facts(rulebook, case):
+        if (len(self._leaves) > 1 or reader.size > 1) and not _knows_facts(rulebook, case):
             return self._whole
         return replace(rulebook, warnings=(*rulebook.warnings, doubt)) if doubt else rulebook
 
@@ -65,9 +70,11 @@ class DocumentReading:
     def _whole(self) -> Rulebook:
         readers = [self._reader(policy) for policy in self._leaves]
         if len(readers) == 1:
-            return self._rulebook(readers[0], frozenset(range(len(readers[0].windows))))
-        parts = [reader.rulebook(range(len(reader.windows))) for reader in readers]
-        return self._finished(merge(parts), self._document)
+            return self._rulebook(readers[0], frozenset(range(readers[0].size)))
+        return self._keep(
+            "merged",
+            lambda: self._finished(merge([reader.whole() for reader in readers]), self._document),
+        )
 
     @cached_property
     def _search(self) -> Search:
@@ -103,12 +110,19 @@ class DocumentReading:
 
     def _reader(self, policy: Policy, headings: tuple[int, ...] = ()) -> "_Reader":
         if (policy, headings) not in self._readers:
-            self._readers[policy, headings] = _Reader(self._lender.excerpt(policy, headings), self._model)
+            name = self._policies.index(policy), headings
+            self._readers[policy, headings] = _Reader(
+                self._lender.excerpt(policy, headings),
+                self._model,
+                lambda part, make: self._keep([name, part], make),
+            )
         return self._readers[policy, headings]
 
     def _rulebook(self, reader: "_Reader", windows: frozenset[int]) -> Rulebook:
         key = reader, windows
-        rulebook = self._rulebooks.pop(key, None) or self._finished(reader.rulebook(windows), reader.document)
+        rulebook = self._rulebooks.pop(key, None) or reader.keep(
+            sorted(windows), lambda: self._finished(reader.rulebook(windows), reader.document)
+        )
         self._rulebooks[key] = rulebook
         if len(self._rulebooks) > _KEPT_READINGS:
             self._rulebooks.popitem(last=False)
@@ -135,13 +149,17 @@ def _knows_facts(rulebook: Rulebook, case: Case) -> bool:
 class _Reader:
     """One policy. The cue words read all of it, and the heads a window at a time."""
 
-    def __init__(self, excerpt: Excerpt, model: TReasoner) -> None:
-        self.document, self._general, self._model = excerpt.document, excerpt.general, model
-        self._outline = outline(excerpt.document)
-        self._cued = choose(self._outline)
-        self._order = {provision: at for at, provision in enumerate(self._outline.provisions)}
-        self.windows = list(self._windows())
+    def __init__(self, excerpt: Excerpt, model: TReasoner, keep: Keep) -> None:
+        self.document, self._general, self._model, self.keep = excerpt.document, excerpt.general, model, keep
         self._learned: dict[int, Structure] = {}
+
+    @property
+    def size(self) -> int:
+        """The number of windows."""
+        return len(self._lines)
+
+    def whole(self) -> Rulebook:
+        return self.rulebook(range(len(self.windows)))
 
     def rulebook(self, windows: Collection[int]) -> Rulebook:
         choices, placements = dict(self._cued.choices), dict(self._cued.placements)
@@ -156,19 +174,39 @@ class _Reader:
 
     def windows_for(self, case: Case) -> frozenset[int]:
         """Those that hold a provision of one of the results that fit the question best."""
-        if len(self.windows) <= 1:
-            return frozenset(range(len(self.windows)))
-        matches = match_results(case.question, Person(), case.history, self._skimmed.results)
+        if self.size <= 1:
+            return frozenset(range(self.size))
+        matches = match_results(case.question, Person(), case.history, self._skimmed)
         lines = {match.result.line for match in matches[:_SHORTLIST]}
-        return frozenset(
-            number
-            for number, window in enumerate(self.windows)
-            if any(self._anchor(provision).body.span.line in lines for provision in window)
+        return frozenset(number for number, own in enumerate(self._lines) if lines.intersection(own))
+
+    @cached_property
+    def _skimmed(self) -> tuple[Result, ...]:
+        return self.keep("skimmed", lambda: self.rulebook(()).results)
+
+    @cached_property
+    def _lines(self) -> tuple[tuple[int, ...], ...]:
+        """For each window, the lines of the results that its provisions belong to."""
+        return self.keep(
+            "lines",
+            lambda: tuple(tuple(self._anchor(p).body.span.line for p in window) for window in self.windows),
         )
 
     @cached_property
-    def _skimmed(self) -> Rulebook:
-        return self.rulebook(())
+    def _outline(self) -> Outline:
+        return outline(self.document)
+
+    @cached_property
+    def _cued(self) -> Structure:
+        return choose(self._outline)
+
+    @cached_property
+    def _order(self) -> dict[Provision, int]:
+        return {provision: at for at, provision in enumerate(self._outline.provisions)}
+
+    @cached_property
+    def windows(self) -> list[list[Provision]]:
+        return list(self._windows())
 
     def _anchor(self, provision: Provision) -> Provision:
         return (self._cued.placements[provision].anchors or (provision,))[0]

@@ -3,6 +3,14 @@ import string
 import pytest
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_cache():
+    """The user's cache is left alone, and no test's result depends on an earlier test's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEUROSYM_CACHE", "off")
+        yield
+
+
 def save_tiny(folder, kind="nli"):
     """A two-layer encoder with random weights, which reads text letter by letter."""
     import torch

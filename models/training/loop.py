@@ -22,6 +22,7 @@ from torch import Tensor, nn
 
 from neurosym.core.errors import InputError
 from neurosym.core.lessons import Schedule
+from neurosym.models.devices import cpu_has_bf16
 from neurosym.models.trainable import Trainable, part_of
 from neurosym.models.training.checkpoints import (
     Checkpoint,
@@ -31,6 +32,7 @@ from neurosym.models.training.checkpoints import (
     snapshot,
     write_checkpoint,
 )
+from neurosym.models.training.processes import join
 
 METRICS_FILE = "metrics.jsonl"
 _LOG_EVERY = 20
@@ -58,8 +60,9 @@ class Trainer:
         report: Callable[[str], None],
     ) -> None:
         unused = DistributedDataParallelKwargs(find_unused_parameters=True)
+        cpu = join().device.type == "cpu"
         self.accelerator = Accelerator(
-            cpu=not torch.cuda.is_available(), mixed_precision=_precision(precision), kwargs_handlers=[unused]
+            cpu=cpu, mixed_precision=_precision(precision, cpu), kwargs_handlers=[unused]
         )
         self.seed, self.folder, self._objective = seed, folder, objective
         self.report = report if self.accelerator.is_main_process else lambda _: None
@@ -269,15 +272,11 @@ def _order(seed: str, count: int) -> list[int]:
     return Random(seed).sample(range(count), count)
 
 
-def _precision(asked: str) -> str:
+def _precision(asked: str, cpu: bool) -> str:
     """bfloat16 is several times faster on hardware that has it, and several times slower on any other."""
     if asked != "auto":
         return {"fp32": "no"}.get(asked, asked)
-    native = (
-        torch.cuda.is_bf16_supported()
-        if torch.cuda.is_available()
-        else getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    )
+    native = cpu_has_bf16() if cpu else torch.cuda.is_bf16_supported()
     return "bf16" if native else "no"
 
 

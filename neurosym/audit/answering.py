@@ -1,53 +1,74 @@
-"""Answers cases in order. It is the only part of an audit that asks the reasoner."""
+"""Answers an audit's cases in order. It is the only part of an audit that asks the reasoner."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
 from typing import Any
 
+from neurosym.audit.entries import Entry
 from neurosym.audit.library import Library
+from neurosym.bulk import Failure, JsonJob, Runner, Task, answer_all
 from neurosym.core.case import Case
-from neurosym.core.errors import ModelError, NeurosymError
 
 # An answer's size goes by the size of its rules, so larger rules keep fewer answers.
 _KEPT_CONDITIONS = 40_000
 
 
-def answer_cases(cases: Iterable[Case], library: Library) -> Iterator[dict[str, Any]]:
-    """Yield each case's answer in its JSON form, or {"error": ...}. Answers share parts: do not change them.
+@dataclass
+class _Item:
+    entry: Entry
+    # None for a row that could not be read.
+    case: Case | None
+    # Ages 70 and 71 settle the same conditions, so they have one key, and one answer but for its evidence.
+    key: Hashable = None
+    evidence: Mapping[str, str] | None = None
 
-    The caller allows for `cases` being read ahead of the answers.
-    """
+
+def answer_entries(
+    entries: Iterable[Entry], job: JsonJob, library: Library, runner: Runner
+) -> Generator[tuple[Entry, list[dict[str, Any]]], None, None]:
+    """With each entry, its answers in their JSON form, or {"error": ...}. They share parts: change none."""
     kept: OrderedDict[Hashable, dict[str, Any]] = OrderedDict()
-    for case in cases:
-        try:
-            answer = _answer(case, library, kept)
-        except ModelError:
-            raise
-        except NeurosymError as error:
-            answer = {"error": str(error)}
-        except Exception as error:
-            # A fault in one case must not cost the rest of a long run.
-            answer = {"error": f"neurosym failed on this case: {type(error).__name__}: {error}"}
-        yield answer
+
+    def task_of(item: _Item) -> Task | dict[str, Any] | None:
+        if item.case is None:
+            return None
+        item.key, item.evidence = _settled(item.case, library)
+        return kept.get(item.key) or Task(item.case)
+
+    own: list[dict[str, Any]] = []
+    with closing(answer_all(job, _items(entries), task_of, runner, library._read)) as answered:
+        for item, answer in answered:
+            if isinstance(answer, Failure):
+                own.append({"error": answer.message})
+            elif item.case is not None:
+                own.append(_with_own_evidence(answer, item.evidence or {}))
+                # These two quote the values as they were given.
+                if not answer["conflict"] and not answer["changes"]:
+                    kept[item.key] = answer
+                    kept.move_to_end(item.key)
+                while len(kept) * (len(library.policy(item.case.rules).names.nodes) + 1) > _KEPT_CONDITIONS:
+                    kept.popitem(last=False)
+            if len(own) == len(item.entry.cases):
+                yield item.entry, own
+                own = []
 
 
-def _answer(case: Case, library: Library, kept: OrderedDict[Hashable, dict[str, Any]]) -> dict[str, Any]:
-    """Ages 70 and 71 settle the same conditions, so they share an answer but for its evidence."""
+def _items(entries: Iterable[Entry]) -> Iterator[_Item]:
+    """A row with an error takes a place too, so that a file of them is not read far ahead."""
+    return (_Item(entry, case) for entry in entries for case in entry.cases or (None,))
+
+
+def _settled(case: Case, library: Library) -> tuple[Hashable, dict[str, str]]:
     policy = library.policy(case.rules)
     facts = [each for name, value in case.facts.items() for each in policy.resolve(name, value, case.as_of)]
     settled = tuple((fact.name, *fact.values.items()) for fact, _ in facts)
     key = (settled, *(value for name, value in vars(case).items() if name not in ("id", "facts")))
-    if key in kept:
-        kept.move_to_end(key)
-        answer = kept[key]
-    else:
-        answer = library._answer(case).to_dict()
-        # These two quote the values as they were given.
-        if not answer["conflict"] and not answer["changes"]:
-            kept[key] = answer
-        while len(kept) * (len(policy.names.nodes) + 1) > _KEPT_CONDITIONS:
-            kept.popitem(last=False)
-    evidence = {name: sums.get(name, fact.shown) for fact, sums in facts for name in fact.values}
+    return key, {name: sums.get(name, fact.shown) for fact, sums in facts for name in fact.values}
+
+
+def _with_own_evidence(answer: dict[str, Any], evidence: Mapping[str, str]) -> dict[str, Any]:
     spans = {key: [_restated(each, evidence) for each in answer[key]] for key in ("answers", "ruled_out")}
     return _restated(answer, evidence) | spans
 

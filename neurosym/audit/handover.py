@@ -12,9 +12,9 @@ from neurosym.audit import folder as names
 from neurosym.audit.claims import claims_note
 from neurosym.audit.findings import FINDINGS, Record, finding_row, has_turned, notes
 from neurosym.audit.folder import Folder
-from neurosym.audit.library import file_hash
 from neurosym.audit.summary import Obstacle, Summary, obstacles, rules_label
 from neurosym.cli.streams import printable
+from neurosym.fingerprints import file_hash
 from neurosym.report.case_view import Pool, case_view
 from neurosym.report.html import render
 

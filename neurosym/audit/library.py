@@ -12,16 +12,13 @@ from neurosym.core.errors import InputError
 from neurosym.core.graph import Fact
 from neurosym.core.rulebook import Rulebook
 from neurosym.facts import FactNames
+from neurosym.fingerprints import file_hash, files_hash, weights_files
 from neurosym.grammar.rules_file import write_rules
 from neurosym.pipeline import Reasoner
+from neurosym.readings import on_disk
 
-_KEPT_RULES = 256
+_KEPT_RULES = 1024
 _KEPT_VALUES = 4096
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Policy:
@@ -49,27 +46,20 @@ class Policy:
 class Library(Reasoner):
     """A Reasoner that does not look at a rules file again, so that an edit cannot reach half of a run."""
 
-    def __init__(self, model: str | None = None) -> None:
-        super().__init__(model)
+    def __init__(self, model: str | None = None, device: str | None = None) -> None:
+        super().__init__(model, device=device)
+        on_disk(self)
         self.policy = lru_cache(_KEPT_RULES)(self._policy)
 
     @cached_property
     def weights_hash(self) -> str:
-        """One SHA-256 over the weights and settings of the model and of its backbone."""
-        from neurosym.models.loading import reasoner_folders
-        from neurosym.models.settings import CHECKPOINT_FILE
-
-        files = [
-            path
-            for folder in reasoner_folders(self._model_name)
-            for path in sorted(folder.iterdir())
-            if path.suffix in (".safetensors", ".json") and path.name != CHECKPOINT_FILE
-        ]
-        return _text_hash("".join(f"{file_hash(path)}  {path.name}\n" for path in files))
+        return files_hash(weights_files(self._model_name))
 
     def _policy(self, rules: Path | str) -> Policy:
         if isinstance(rules, Path) and os.path.exists(rules) and not (rules.is_file() or rules.is_dir()):
-            raise InputError(f"{rules} is not an ordinary file, so it cannot be hashed. Save the rules in one.")
+            raise InputError(
+                f"{rules} is not an ordinary file, so it cannot be hashed. Save the rules in one."
+            )
         return Policy(rules, *super()._read(rules))
 
     def _read(self, rules: Path | str) -> tuple[Rulebook, bool]:

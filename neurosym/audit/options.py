@@ -25,3 +25,6 @@ class Options:
     decimal: str | None = None
     review_below: float = REVIEW_BELOW
     model: str | None = None
+    # These two say where the work is done, and may change when a run is resumed.
+    device: str | None = None
+    scheduler: str | None = None

@@ -66,7 +66,6 @@ def add_case(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from neurosym.cli.outputs import check_output, model_files, with_documents, write_whole
     from neurosym.core.case import Case, Turn
-    from neurosym.pipeline import Reasoner
 
     case = Case(
         arguments.rules,
@@ -81,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     page = arguments.html if arguments.html != _STANDARD_OUTPUT else None
     if page:
         check_output(page, [*with_documents([arguments.rules]), *model_files(arguments.model)])
-    answer = Reasoner.load(arguments.model, arguments.span_model)._answer(case)
+    answer = options.load_reasoner(arguments)._answer(case)
     warn(answer.warnings)
     if arguments.json:
         print(to_json(answer.to_dict(), 2, sys.stdout.encoding))

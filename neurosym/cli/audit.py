@@ -52,19 +52,23 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     add("--force", action="store_true", help="replace the audit in DIR, finished or not")
     options.add_assumptions(parser)
     options.add_model(parser)
+    options.add_scheduler(parser)
     return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
     from neurosym.audit.findings import notes
+    from neurosym.audit.folder import UNFINISHED
     from neurosym.audit.run import audit
+    from neurosym.cluster import ClusterError
 
     given: dict[str, Any] = vars(arguments) | {"columns": tuple(arguments.column)}
     chosen = Options(**{field.name: given[field.name] for field in fields(Options)})
     try:
         summary = audit(chosen, arguments.output, arguments.force)
-    except KeyboardInterrupt:
-        tell(f"To resume, run the command again{' without --force' if arguments.force else ''}.")
+    except (KeyboardInterrupt, ClusterError):
+        if (arguments.output / UNFINISHED).exists():
+            tell(f"To resume, run the command again{' without --force' if arguments.force else ''}.")
         raise
     warn(summary.warnings)
     for record in summary.first_errors:

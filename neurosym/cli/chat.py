@@ -75,7 +75,7 @@ def _check_new(path: Path) -> None:
 
 
 def _begin(arguments: argparse.Namespace) -> Conversation:
-    from neurosym import Conversation, Reasoner
+    from neurosym import Conversation
 
     if arguments.rules is None:
         raise InputError("Name the rules, or go on with a saved conversation by --resume.")
@@ -87,12 +87,12 @@ def _begin(arguments: argparse.Namespace) -> Conversation:
         result=arguments.result,
         as_of=arguments.as_of,
         assume_no_exclusions=arguments.assume_no_exclusions,
-        reasoner=Reasoner.load(arguments.model, arguments.span_model),
+        reasoner=options.load_reasoner(arguments),
     )
 
 
 def _resume(arguments: argparse.Namespace, path: Path) -> Conversation:
-    from neurosym import Conversation, Reasoner
+    from neurosym import Conversation
     from neurosym.conversation.saved import read_saved
 
     saved = read_saved(path)
@@ -108,5 +108,6 @@ def _resume(arguments: argparse.Namespace, path: Path) -> Conversation:
     for flag, (given, kept) in pairs.items():
         if given and given != kept:
             raise InputError(f"{flag} is not what {path} was saved with. Leave it out, or start afresh.")
-    reasoner = Reasoner.load(arguments.model or saved.model, arguments.span_model or saved.span_model)
-    return Conversation.resume(path, rules=arguments.rules, reasoner=reasoner)
+    arguments.model = arguments.model or saved.model
+    arguments.span_model = arguments.span_model or saved.span_model
+    return Conversation.resume(path, rules=arguments.rules, reasoner=options.load_reasoner(arguments))

@@ -39,7 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
     from neurosym.experiments.gold_sets import complete_labels
     from neurosym.experiments.statistics import summarise
     from neurosym.experiments.tables import comparison_table
-    from neurosym.pipeline import Reasoner
 
     if arguments.trees and arguments.dataset != "sharc":
         raise InputError("--trees is for --dataset sharc.")
@@ -57,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
         *(example.case.rules for example in examples),
     }
     prepare_comparison(arguments.output, (path for path in inputs if isinstance(path, Path)))
-    reasoner = Reasoner.load(arguments.model, arguments.span_model)
+    reasoner = options.load_reasoner(arguments)
     answered = answer_all(reasoner, track(examples, len(examples), "cases"), sizes, tell)
     summary = summarise([case.outcome for case in answered])
     write_comparison(arguments.output, summary, answered)

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from neurosym.cli import options
 from neurosym.cli.labelled import add_labelled, read_labelled
 from neurosym.cli.streams import tell, to_json
-from neurosym.core.errors import ModelError, NeurosymError
 
 if TYPE_CHECKING:
+    from neurosym.bulk import Job, Task
     from neurosym.core.case import Example
 
 E = TypeVar("E", bound="Example")
-T = TypeVar("T")
 
 
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
@@ -44,37 +43,36 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _score_cases(examples: Sequence[Example], arguments: argparse.Namespace) -> dict[str, Any]:
+    from neurosym.bulk import Job, Task
     from neurosym.evaluation import summarise
-    from neurosym.pipeline import Reasoner
 
-    reasoner = Reasoner.load(arguments.model, arguments.span_model)
-    answers = _answer_all(examples, lambda example: reasoner._answer(example.case))
+    job = Job(arguments.model, arguments.span_model, arguments.device)
+    answers = _results(job, examples, lambda example: Task(example.case))
     return summarise(examples, answers, sharc=arguments.dataset == "sharc")
 
 
 def _score_conditionalqa(examples: Sequence[Example], arguments: argparse.Namespace) -> dict[str, Any]:
-    from neurosym.datasets.conditionalqa.adapter import Adapter, summarise
+    from neurosym.datasets.conditionalqa.adapter import summarise
     from neurosym.datasets.conditionalqa.files import Labelled
+    from neurosym.datasets.conditionalqa.job import QuestionJob, as_task
 
     labelled = [example for example in examples if isinstance(example, Labelled)]
-    adapter = Adapter(arguments.model, arguments.span_model)
-    predictions = _answer_all(labelled, lambda example: adapter.predict(example.source, example.case))
+    job = QuestionJob(arguments.model, arguments.span_model, arguments.device)
+    predictions = _results(job, labelled, lambda example: as_task(example.source, example.case))
     return summarise([example.source for example in labelled], predictions)
 
 
-def _answer_all(examples: Sequence[E], answer: Callable[[E], T]) -> list[T | None]:
+def _results(job: Job, examples: Sequence[E], task_of: Callable[[E], Task]) -> list[Any]:
+    """A case that fails has None."""
+    from neurosym.bulk import Failure, answer_all
     from neurosym.cli.progress import track
 
-    answers: list[T | None] = []
-    for example in track(examples, len(examples), "cases"):
-        try:
-            answers.append(answer(example))
-        except ModelError:
-            raise
-        except NeurosymError as error:
-            tell(f"error: case {example.case.id}: {error}")
-            answers.append(None)
-    return answers
+    results = []
+    for example, result in track(answer_all(job, examples, task_of), len(examples), "cases"):
+        if isinstance(result, Failure):
+            tell(f"error: case {example.case.id}: {result.message}")
+        results.append(None if isinstance(result, Failure) else result)
+    return results
 
 
 def _print(scores: dict[str, Any], indent: str = "") -> None:

@@ -1,11 +1,16 @@
 """The arguments that several commands take."""
 
+from __future__ import annotations
+
 import argparse
 from datetime import date
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from neurosym.core.errors import InputError
+
+if TYPE_CHECKING:
+    from neurosym.pipeline import Reasoner
 
 Commands: TypeAlias = "argparse._SubParsersAction"
 
@@ -26,7 +31,9 @@ def path(argument: str) -> Path:
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("rules", type=path, metavar="RULES", help="a text, Markdown, HTML or .rules file")
+    parser.add_argument(
+        "rules", type=path, metavar="RULES", help="a text, Markdown, HTML, PDF, Word or .rules file"
+    )
 
 
 def add_dataset(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +54,31 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="MODEL", help="a model's name on the Hugging Face hub, or a folder"
     )
+    add_device(parser)
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--device",
+        type=_device,
+        help="where models run: cpu, cuda or cuda:N (default: auto, which is CUDA where there is one)",
+    )
+
+
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler",
+        type=_address,
+        metavar="ADDRESS",
+        help="answer the cases on a Dask cluster that you trust, such as tcp://host:8786",
+    )
+
+
+def load_reasoner(arguments: argparse.Namespace) -> Reasoner:
+    from neurosym.pipeline import Reasoner
+    from neurosym.readings import on_disk
+
+    return on_disk(Reasoner.load(arguments.model, getattr(arguments, "span_model", None), arguments.device))
 
 
 def add_span_model(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +105,22 @@ def add_assumptions(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="take it that no exclusion applies unless one is stated, and list what was assumed",
     )
+
+
+def _device(argument: str) -> str:
+    from neurosym.models.devices import check_device
+
+    try:
+        check_device(argument)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return argument
+
+
+def _address(argument: str) -> str:
+    if not argument.strip():
+        raise argparse.ArgumentTypeError("the address is empty")
+    return argument.strip()
 
 
 def _date(argument: str) -> date:

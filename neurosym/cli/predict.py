@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from neurosym.cli import options
 from neurosym.cli.streams import tell, to_json, warn
-from neurosym.core.case import Case
-from neurosym.core.errors import ModelError, NeurosymError
+from neurosym.core.errors import ModelError
 
 if TYPE_CHECKING:
+    from neurosym.bulk import Failure, Job, Task
     from neurosym.cases import BadCase
-    from neurosym.pipeline import Reasoner
+    from neurosym.core.case import Case
 
 # The output has them all.
 _MESSAGES_SHOWN = 10
@@ -40,33 +41,37 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     options.add_assumptions(parser)
     options.add_model(parser)
     options.add_span_model(parser)
+    options.add_scheduler(parser)
     return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from contextlib import closing
+    options.check_dataset(arguments)
+    runs = {None: _run_cases, "sharc": _run_sharc, "conditionalqa": _run_conditionalqa}
+    return runs[arguments.dataset](arguments)
 
+
+def _run_cases(arguments: argparse.Namespace) -> int:
+    from neurosym.bulk import Failure, JsonJob
     from neurosym.cases import read_cases
     from neurosym.cli.outputs import line_writer
-    from neurosym.cli.progress import track
-    from neurosym.pipeline import Reasoner
 
-    options.check_dataset(arguments)
-    if arguments.dataset:
-        return _run_sharc(arguments) if arguments.dataset == "sharc" else _run_conditionalqa(arguments)
     # The cases are gone through twice, which a pipe does not allow.
     kept = None if arguments.cases.is_file() else list(read_cases(arguments.cases, arguments.rules))
     total = _survey(kept or read_cases(arguments.cases, arguments.rules), arguments)
-    reasoner = Reasoner.load(arguments.model, arguments.span_model)
+    job = JsonJob(arguments.model, arguments.span_model, arguments.device)
     if arguments.rules:
-        # A bad file fails here, once. With a question, only one part of a long document is read.
-        reasoner._read_for(Case(arguments.rules, "?"))
+        # A bad file fails here, once.
+        job.reasoner._readings.check(arguments.rules)
     failed = 0
     shown: set[str] = set()
-    cases = track(kept or read_cases(arguments.cases, arguments.rules), total, "cases")
-    with line_writer(arguments.output) as write, closing(cases):
-        for case in cases:
-            row = _answer(reasoner, case, arguments)
+    cases = kept or read_cases(arguments.cases, arguments.rules)
+    with _answering(job, cases, total, _task, arguments) as answered, line_writer(arguments.output) as write:
+        for case, result in answered:
+            row: Row = {
+                "id": case.id,
+                **({"error": result.message} if isinstance(result, Failure) else result),
+            }
             write(to_json(row))
             failed += "error" in row
             if "error" in row and failed <= _MESSAGES_SHOWN:
@@ -81,54 +86,75 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run_sharc(arguments: argparse.Namespace) -> int:
+    from neurosym.bulk import JsonJob
     from neurosym.datasets import sharc
-    from neurosym.pipeline import Reasoner
+
+    def official(case: Case, answer: Row | None) -> Row:
+        answer = answer or {"decision": "inquire"}
+        return sharc.prediction(case.id, answer["decision"], answer.get("follow_up"))
 
     cases = sharc.read_cases(arguments.cases)
     _survey(cases, arguments)
-    reasoner = Reasoner.load(arguments.model, arguments.span_model)
-
-    def entry(case: Case) -> tuple[Row, Row]:
-        row = _answer(reasoner, case, arguments)
-        return row, sharc.prediction(case.id, row.get("decision", "inquire"), row.get("follow_up"))
-
-    return _write_array(arguments.output, cases, entry)
+    job = JsonJob(arguments.model, arguments.span_model, arguments.device)
+    with _answering(job, cases, len(cases), _task, arguments) as answered:
+        return _write_array(arguments.output, answered, official)
 
 
 def _run_conditionalqa(arguments: argparse.Namespace) -> int:
-    from neurosym.datasets.conditionalqa.adapter import Adapter
     from neurosym.datasets.conditionalqa.files import Question, as_case, prediction, read_questions
+    from neurosym.datasets.conditionalqa.job import QuestionJob, as_task
+
+    def task(question: Question, arguments: argparse.Namespace) -> Task:
+        return as_task(question, _assuming(as_case(question), arguments))
 
     questions = read_questions(arguments.cases, arguments.documents)
     _survey((), arguments)
-    adapter = Adapter(arguments.model, arguments.span_model)
-
-    def entry(question: Question) -> tuple[Row, Row]:
-        row = _guarded(
-            question.id,
-            lambda: {"replies": adapter.predict(question, _assuming(as_case(question), arguments)).final},
+    job = QuestionJob(arguments.model, arguments.span_model, arguments.device)
+    with _answering(job, questions, len(questions), task, arguments) as answered:
+        return _write_array(
+            arguments.output,
+            answered,
+            lambda question, found: prediction(question, found.final if found else ()),
         )
-        return row, prediction(question, row.get("replies", ()))
-
-    return _write_array(arguments.output, questions, entry)
 
 
-def _write_array(output: Path, cases: Sequence[T], entry: Callable[[T], tuple[Row, Row]]) -> int:
+@contextmanager
+def _answering(
+    job: Job,
+    items: Iterable[T],
+    total: int,
+    task: Callable[[T, argparse.Namespace], Task | Failure],
+    arguments: argparse.Namespace,
+) -> Iterator[Iterator[tuple[T, Any]]]:
+    from neurosym.bulk import answer_all
+    from neurosym.cli.progress import track
+    from neurosym.cluster import open_runner
+
+    with (
+        open_runner(arguments.scheduler) as runner,
+        closing(answer_all(job, items, lambda item: task(item, arguments), runner)) as answered,
+        closing(track(answered, total, "cases")) as tracked,
+    ):
+        yield tracked
+
+
+def _write_array(
+    output: Path, answered: Iterable[tuple[Any, Any]], official: Callable[[Any, Any], Row]
+) -> int:
     """An official file is one JSON array, so it is written when all is done, or on Ctrl-C with what is.
 
-    `entry` gives a case's own row, which may hold an error, and the official one.
+    `official` makes a row of a case and its result, which is None if it failed.
     """
+    from neurosym.bulk import Failure
     from neurosym.cli.outputs import write_whole
-    from neurosym.cli.progress import track
 
     rows, failed = [], 0
     try:
-        for case in track(cases, len(cases), "cases"):
-            row, official = entry(case)
-            if "error" in row:
+        for case, result in answered:
+            if isinstance(result, Failure):
                 failed += 1
-                tell(f"error: case {row['id']}: {row['error']}")
-            rows.append(official)
+                tell(f"error: case {case.id}: {result.message}")
+            rows.append(official(case, None if isinstance(result, Failure) else result))
     except ModelError:
         # It may show only after some cases that needed no model, which must not replace an earlier output.
         rows.clear()
@@ -136,7 +162,7 @@ def _write_array(output: Path, cases: Sequence[T], entry: Callable[[T], tuple[Ro
     finally:
         if rows:
             write_whole(output, "[\n" + ",\n".join(map(to_json, rows)) + "\n]\n")
-    tell(f"Answered {len(cases) - failed:,} of {len(cases):,} cases in {output}.")
+    tell(f"Answered {len(rows) - failed:,} of {len(rows):,} cases in {output}.")
     return 1 if failed else 0
 
 
@@ -159,12 +185,11 @@ def _survey(cases: Iterable[Case | BadCase], arguments: argparse.Namespace) -> i
     return total
 
 
-def _answer(reasoner: Reasoner, case: Case | BadCase, arguments: argparse.Namespace) -> Row:
+def _task(case: Case | BadCase, arguments: argparse.Namespace) -> Task | Failure:
+    from neurosym.bulk import Failure, Task
     from neurosym.cases import BadCase
 
-    if isinstance(case, BadCase):
-        return {"id": case.id, "error": case.error}
-    return _guarded(case.id, lambda: reasoner._answer(_assuming(case, arguments)).to_dict())
+    return Failure(case.error) if isinstance(case, BadCase) else Task(_assuming(case, arguments))
 
 
 def _assuming(case: Case, arguments: argparse.Namespace) -> Case:
@@ -172,15 +197,3 @@ def _assuming(case: Case, arguments: argparse.Namespace) -> Case:
 
     assume = case.assume_no_exclusions or arguments.assume_no_exclusions
     return replace(case, as_of=case.as_of or arguments.as_of, assume_no_exclusions=assume)
-
-
-def _guarded(name: object, answer: Callable[[], Row]) -> Row:
-    try:
-        return {"id": name, **answer()}
-    except ModelError:
-        raise
-    except NeurosymError as error:
-        return {"id": name, "error": str(error)}
-    except Exception as error:
-        # A fault in one case must not cost the rest of a long run.
-        return {"id": name, "error": f"neurosym failed on this case: {type(error).__name__}: {error}"}

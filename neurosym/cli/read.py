@@ -38,14 +38,13 @@ def run(arguments: argparse.Namespace) -> int:
     from neurosym.core.quantity import constraints
     from neurosym.core.rulebook import conditions
     from neurosym.grammar.rules_file import write_rules
-    from neurosym.pipeline import Reasoner
     from neurosym.report.export import export
     from neurosym.report.reading import print_rulebook
     from neurosym.solvers.checks import check
 
     if arguments.output:
         _check_output(arguments)
-    rulebook = Reasoner.load(arguments.model)._rulebook(arguments.rules)
+    rulebook = options.load_reasoner(arguments)._rulebook(arguments.rules)
     warn(rulebook.warnings)
     if arguments.output:
         write_whole(arguments.output, write_rules(_relocated(rulebook, arguments.rules, arguments.output)))

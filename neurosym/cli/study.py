@@ -4,6 +4,7 @@ import argparse
 
 from neurosym.cli import options
 from neurosym.cli.streams import tell
+from neurosym.core.errors import InputError
 
 
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
@@ -29,6 +30,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         metavar="FILE",
         help="keep the encoder's outputs here, to share them between studies (default: in DIR)",
     )
+    options.add_device(parser)
     return parser
 
 
@@ -43,7 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
     for backbone in {recipe.model.backbone for recipe in study.variants.values()}:
         locate(backbone)
     from neurosym.experiments.study import run_study
+    from neurosym.models.training.processes import join
 
+    if join(arguments.device).num_processes > 1:
+        raise InputError("A study runs in one process. Start it without accelerate launch.")
     summary = run_study(study, folder, arguments.cache or folder / "encoder.cache", write_comparison, tell)
     write_study(folder, summary)
     print(study_table(summary), end="")

@@ -22,6 +22,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         "--data", type=options.path, metavar="DIR", help="the folder that {data} stands for in the recipe"
     )
     parser.add_argument("--seed", type=int, help="use this seed, not the recipe's")
+    options.add_device(parser)
     return parser
 
 
@@ -38,8 +39,11 @@ def run(arguments: argparse.Namespace) -> int:
     if settings_file(folder, recipe.kind).exists() and not (folder / CHECKPOINT_FILE).exists():
         raise InputError(f"{folder} holds a model already, and no run to resume. Name another folder.")
     locate(recipe.model.backbone)
+    from neurosym.models.training.processes import training_on
     from neurosym.training.run import train
 
-    train(recipe if arguments.seed is None else replace(recipe, seed=arguments.seed), folder, tell)
-    tell(f"The model is in {folder}.")
+    with training_on(arguments.device) as main:
+        train(recipe if arguments.seed is None else replace(recipe, seed=arguments.seed), folder, tell)
+    if main:
+        tell(f"The model is in {folder}.")
     return 0

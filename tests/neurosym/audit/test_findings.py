@@ -77,7 +77,8 @@ def test_rows_that_settle_the_same_conditions_are_solved_once_and_answer_as_ask_
     asked, answer = [], Reasoner._answer
     monkeypatch.setattr(Reasoner, "_answer", lambda self, case: asked.append(case.id) or answer(self, case))
     done = audit(table(*(f"{age},yes,y,{age},{age}00,y," for age in range(16, 40))))
-    assert asked == ["16", "18"]
+    # The rows of one chunk are asked together.
+    assert asked == ["16", "18", "19", "20"]
     for record in done.records:
         own = Reasoner.load().ask(Path("policy.rules"), facts=record["inputs"]["facts"]).to_dict()
         assert {key: record[key] for key in own} == own
