@@ -33,7 +33,7 @@ _POLL_SECONDS = 1
 def connect(address: str, weights: Callable[[], str] | None) -> Iterator["Cluster"]:
     patience = parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
     # Dask logs a traceback for each fault that is reported here in a sentence.
-    for name in ("distributed", "tornado"):
+    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -140,7 +140,11 @@ class Cluster:
                         f"{_first_case(chunk)}. Their logs may say why."
                     )
                 with suppress(TimeoutError):
-                    return self._checked(future.result(_POLL_SECONDS))
+                    # This only waits. Fetching the results may take longer.
+                    future.exception(_POLL_SECONDS)
+                    delivery = future.result(self._patience)
+                    break
+        return self._checked(delivery)
 
     def _find_workers(self, future: Future | None = None) -> bool:
         """A cluster may be starting workers, or starting them again, so it is given some time."""
