@@ -114,7 +114,6 @@ class Trainer:
     def finish(self, kind: str) -> None:
         if self.accelerator.is_main_process:
             export(self.model, self.folder, kind)
-        self.accelerator.wait_for_everyone()
 
     def _restore(self, weights: Mapping[str, Tensor]) -> None:
         own = self.model.own_parameters()

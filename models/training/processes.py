@@ -13,9 +13,9 @@ from neurosym.models.devices import choose_device
 
 def join(device: str | None = None) -> PartialState:
     """Accelerate keeps one state for a process, so the first call chooses the device for all later ones."""
+    chosen = choose_device(device)
     if PartialState._shared_state:
         return PartialState()
-    chosen = choose_device(device)
     if ":" in chosen:
         if int(os.environ.get("WORLD_SIZE", "1")) > 1:
             raise InputError(

@@ -63,7 +63,7 @@ class Cluster:
         self._workers, self._counted = 0, 0.0
 
     def check(self) -> None:
-        """The function that is sent is Python's own, so it runs even where neurosym is missing."""
+        """The first function that is sent is Python's own, so it runs even where neurosym is missing."""
         with self._errors():
             if not self._find_workers():
                 raise ClusterError(
@@ -79,6 +79,8 @@ class Cluster:
                 for where, theirs in found.items():
                     if theirs != version(package):
                         raise worker.mismatch(where, package, theirs, version(package))
+            for address, needs in self._client.run(worker.needs, on_error="ignore").items():
+                worker.compare(address, needs, self._needs)
 
     def run(self, job: Job, chunks: Iterator[Chunk]) -> Generator[list[Any], None, None]:
         name = uuid.uuid4().hex

@@ -55,6 +55,12 @@ def mismatch(where: str, part: str, theirs: str, ours: str) -> ClusterError:
     )
 
 
+def compare(address: str, worker: Mapping[str, str], client: Mapping[str, str]) -> None:
+    for part, theirs in worker.items():
+        if theirs != client.get(part):
+            raise mismatch(f"the worker {address}", part, theirs, client.get(part, "none"))
+
+
 def fill(order: Order) -> Delivery:
     from distributed import get_worker
 
@@ -75,9 +81,8 @@ def fill(order: Order) -> Delivery:
 
 
 def _begin(order: Order, address: str) -> _Run:
-    for part, own in needs().items():
-        if own != order.needs.get(part):
-            raise mismatch(f"the worker {address}", part, own, order.needs.get(part, "none"))
+    """A worker may have joined since the client checked them all."""
+    compare(address, needs(), order.needs)
     return _Run(order.job)
 
 

@@ -28,6 +28,8 @@ def train(
         trainer.run_stage(
             stage.name, recipe.fingerprint(stage), stage.schedule, partial(_prepare, recipe, stage, trainer)
         )
+    # The other processes are done here. To wait for a long calibration would run into their time limit.
+    trainer.accelerator.wait_for_everyone()
     if kind.calibrate and recipe.calibration and trainer.accelerator.is_main_process:
         with trainer.precision():
             trainer.model.config = kind.calibrate(trainer.model, recipe.calibration, recipe.seed, report)

@@ -179,10 +179,13 @@ def test_only_a_window_of_an_endless_input_is_in_flight(shared):
     assert 100 < next(numbers) < 300
 
 
-def test_other_code_on_a_worker_is_refused(cli, shared, monkeypatch):
+@pytest.mark.parametrize("late", [False, True])
+def test_other_versions_on_a_worker_are_refused(cli, shared, monkeypatch, late):
     save(facts(1))
-    ours = worker.needs()
-    monkeypatch.setattr(worker, "needs", lambda: ours | {"torch": "1.0"})
+    ours = worker.installation()
+    monkeypatch.setattr(worker, "installation", lambda: ours | {"torch": "1.0"})
+    if late:
+        monkeypatch.setattr("neurosym.cluster.client.Cluster.check", lambda _: None)
     done = cli("predict", "in.jsonl", "-o", "out", "--scheduler", shared.address)
     assert done.status == 2 and "The versions of torch differ: the worker tcp://127.0.0.1" in done.err
     assert not Path("out").exists()
