@@ -1,6 +1,6 @@
 """How well an audit finds planted wrong decisions among labelled cases, and the threshold for review.
 
-    python benchmarks/audit_accuracy.py [--model MODEL] [--bf16] [--choose] FILE...
+    python benchmarks/audit_accuracy.py [--model MODEL] [--choose] FILE...
 
 A fifth of the decisions in each file are changed to another of yes, no and inquire, and the file is audited.
 One planting changes few cases, so the figures expected over all plantings are given too. With --choose, they
@@ -12,7 +12,6 @@ import argparse
 import json
 import random
 import tempfile
-from contextlib import nullcontext
 from pathlib import Path
 from statistics import mean
 
@@ -81,20 +80,11 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--choose", action="store_true", help="choose the threshold on these files")
-    parser.add_argument("--bf16", action="store_true", help="run in bfloat16, which some CPUs do much faster")
     arguments = parser.parse_args()
-    library, precision = Library(arguments.model), nullcontext()
-    if arguments.bf16:
-        import torch
-
-        from neurosym.models.training.loop import store_in_bf16
-
-        store_in_bf16(library._model.entailment.network)
-        precision = torch.autocast("cpu", torch.bfloat16)
+    library = Library(arguments.model)
     every = []
     for path in arguments.files:
-        with precision:
-            cases = audited(path, library, arguments.seed)
+        cases = audited(path, library, arguments.seed)
         wrong = [r["finding"] != "supported" for true, r in cases if r["recorded_decision"] != true]
         right = [r["finding"] == "supported" for true, r in cases if r["recorded_decision"] == true]
         print(f"{path.name}: wrong, not supported {sum(wrong)} of {len(wrong)}; ", end="")
