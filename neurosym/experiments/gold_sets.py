@@ -26,7 +26,7 @@ def complete_labels(
 
 
 def with_gold_sets(examples: Sequence[Example], trees: Sequence[Tree]) -> list[Example]:
-    """The set is each question that the tree can still reach, given the history and the evidence.
+    """The set is the labelled follow-up, and each question that can still change the tree's answer.
 
     An utterance that has no tree gets no set, and so stays out of the condition F1.
     """
@@ -41,7 +41,7 @@ def count_conditions(examples: Sequence[Example], trees: Sequence[Tree]) -> dict
     """By rule text, the number of different follow-up questions on it, as the paper counts."""
     asked: dict[str, set[str]] = defaultdict(set)
     for tree in trees:
-        asked[_key(tree.rule_text)].update(map(_key, _reachable(tree.root, {})))
+        asked[_key(tree.rule_text)].update(map(_key, _questions(tree.root)))
     for example in examples:
         questions = [turn.question for turn in (*example.case.history, *(example.evidence or ()))]
         asked[_key(str(example.case.rules))].update(map(_key, filter(None, [*questions, example.follow_up])))
@@ -55,18 +55,26 @@ def _gold_set(example: Example, root: Branch | bool | None) -> tuple[str, ...] |
         return ()
     turns = (*(example.evidence or ()), *example.case.history)
     known = {_key(turn.question): turn.answer == "Yes" for turn in turns if turn.answer in ("Yes", "No")}
-    asked = [*filter(None, [example.follow_up]), *_reachable(root, known)]
+    asked = [*filter(None, [example.follow_up]), *_questions(_pruned(root, known))]
     return tuple({_key(question): question for question in asked}.values())
 
 
-def _reachable(node: Branch | bool, known: Mapping[str, bool]) -> Iterator[str]:
+def _pruned(node: Branch | bool, known: Mapping[str, bool]) -> Branch | bool:
+    """Without the questions that are answered, or whose answers lead to the same."""
+    if not isinstance(node, Branch):
+        return node
+    key = _key(node.ask)
+    if key in known:
+        return _pruned(node.yes if known[key] else node.no, known)
+    yes, no = _pruned(node.yes, {**known, key: True}), _pruned(node.no, {**known, key: False})
+    return yes if yes == no else Branch(node.ask, yes, no)
+
+
+def _questions(node: Branch | bool) -> Iterator[str]:
     if isinstance(node, Branch):
-        answer = known.get(_key(node.ask))
-        if answer is None:
-            yield node.ask
-        for value, below in ((True, node.yes), (False, node.no)):
-            if answer in (None, value):
-                yield from _reachable(below, known)
+        yield node.ask
+        yield from _questions(node.yes)
+        yield from _questions(node.no)
 
 
 def _key(text: str) -> str:

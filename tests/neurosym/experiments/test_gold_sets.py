@@ -36,6 +36,13 @@ def test_the_set_is_what_the_tree_can_still_reach(example, gold):
     assert sorted(labelled.to_check) == sorted(gold)
 
 
+def test_a_question_that_cannot_change_the_answer_is_gold_only_where_the_label_asks_it():
+    idle = Branch("B?", Branch("C?", True, False), Branch("C?", True, False))
+    tree = Tree("t", "Rules", "Can I?", Branch("A?", idle, Branch("D?", False, False)), {})
+    first, second = with_gold_sets([asked("A?"), asked("D?", [("A?", "No")])], [tree])
+    assert (first.to_check, second.to_check) == (("A?", "C?"), ("D?",))
+
+
 def test_an_utterance_without_a_tree_gets_no_set():
     stray = asked("E?", rules="Other rules")
     assert with_gold_sets([asked("A?"), stray], [TREE])[1].to_check is None
