@@ -16,15 +16,13 @@ from neurosym.pipeline import Reasoner, conclude
 @dataclass(frozen=True)
 class Answered:
     example: Example
-    # None for a case that failed.
+    # None for a case that failed. Its follow-up question is worded only if the sides differ.
     answer: Answer | None
     outcome: Outcome
 
     @property
     def differs(self) -> bool:
-        return self.answer is not None and (
-            self.outcome.agree is False or len({guess.label for guess in self.outcome.guesses.values()}) > 1
-        )
+        return self.answer is not None and _differ(self.answer, self.outcome.guesses)
 
 
 def answer_all(
@@ -62,7 +60,9 @@ def _sides(reasoner: Reasoner, example: Example) -> tuple[Answer, dict[str, Gues
     case = example.case
     prepared = reasoner._prepare(case)
     rulebook, reading, facts = reasoner._interpret(case, prepared)
-    answer = conclude(case, rulebook, reading, facts, **prepared.options)
+    # Wording a follow-up question is slow, and only the answers that differ are shown.
+    unworded = {name: value for name, value in prepared.options.items() if name != "phrase"}
+    answer = conclude(case, rulebook, reading, facts, **unworded)
     # A side may ask about a condition that the final tree has dropped.
     texts = {node.id: node.text for node in walk(reading.result.rule)} if reading.result else {}
     texts |= {condition.id: condition.text for condition in answer.to_check}
@@ -79,4 +79,10 @@ def _sides(reasoner: Reasoner, example: Example) -> tuple[Answer, dict[str, Gues
         alone = conclude(case, rulebook, replace(reading, neural=None), facts, max_explanations=0)
         guesses["neural"] = guess(answer.neural, sure)
         guesses["symbolic"] = guess(answer.symbolic, alone.confidence)
+    if _differ(answer, guesses):
+        answer = conclude(case, rulebook, reading, facts, **prepared.options)
     return answer, guesses
+
+
+def _differ(answer: Answer, guesses: Mapping[str, Guess]) -> bool:
+    return answer.agree is False or len({guess.label for guess in guesses.values()}) > 1
