@@ -16,6 +16,8 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 _SCORES = {"accuracy": "Accuracy", "condition_f1": "Condition F1"}
 _INTERVALS = "with 95% intervals over rule texts"
+# The accuracy of a smaller bin is mostly chance, and a line through it would take the eye.
+_JOINED_CASES = 10
 # For each side, its figures. Each has its name's key, and an interval or a deviation beside it.
 Row = Mapping[str, Mapping[str, Any]]
 
@@ -31,19 +33,23 @@ def plot_sides(summary: Mapping[str, Any]) -> Figure:
 def plot_conditions(summary: Mapping[str, Any]) -> Figure:
     figure, axes = _single(f"Accuracy by number of conditions, {_INTERVALS}")
     _points(axes, [(f"{r['conditions']}\n({r['cases']:,})", r, "accuracy") for r in summary["by_conditions"]])
-    axes.set(xlabel="Conditions (cases)", ylabel="Accuracy, %")
+    axes.set(xlabel="Conditions (cases). A mark with no bar may rest on one rule text", ylabel="Accuracy, %")
     return _with_legend(figure)
 
 
 def plot_calibration(summary: Mapping[str, Any]) -> Figure:
-    figure, axes = _single("Calibration. A larger mark holds more cases")
+    figure, axes = _single(
+        f"Calibration. Marks grow with their cases, and lines join those of {_JOINED_CASES} or more"
+    )
     axes.plot((0, 100), (0, 100), color="grey", linestyle=":", linewidth=1)
     for side, style in _STYLES.items():
         if bins := summary[side]["reliability"]:
             x, y, cases = ([row[key] for row in bins] for key in ("confidence", "accuracy", "cases"))
             label = f"{side}: error {summary[side]['calibration_error']:.1f}"
-            axes.plot(x, y, linewidth=1, markersize=3, label=label, **style)
-            axes.scatter(x, y, [300 * n / summary["cases"] for n in cases], alpha=0.6, **style)
+            joined = [row for row in bins if row["cases"] >= _JOINED_CASES]
+            line = ([row[key] for row in joined] for key in ("confidence", "accuracy"))
+            axes.plot(*line, linewidth=1, markersize=3, label=label, **style)
+            axes.scatter(x, y, [8 + 300 * n / summary["cases"] for n in cases], alpha=0.6, **style)
     axes.set(xlabel="Confidence, %", ylabel="Accuracy, %", xlim=(-3, 103), ylim=(-4, 104))
     return _with_legend(figure)
 
@@ -51,10 +57,15 @@ def plot_calibration(summary: Mapping[str, Any]) -> Figure:
 def plot_study(summary: Mapping[str, Any]) -> Figure:
     rows = summary["rows"]
     varied = [key for key in ("variant", "test") if len({row[key] for row in rows}) > 1] or ["test"]
-    figure = Figure(figsize=(max(7, 1.1 * len(rows)), 6), dpi=120, layout="constrained")
-    for axes, (name, title) in zip(figure.subplots(2, sharex=True), _SCORES.items(), strict=True):
+    figure = Figure(figsize=(max(7, 1.2 * len(rows)), 8), dpi=120, layout="constrained")
+    *panels, joint = figure.subplots(len(_SCORES) + 1, sharex=True)
+    for axes, (name, title) in zip(panels, _SCORES.items(), strict=True):
         _points(axes, [("\n".join(row[key] for key in varied), row, name) for row in rows])
         axes.set_ylabel(f"{title}, %")
+    for at, row in enumerate(rows):
+        if row["agreement"] is not None:
+            joint.errorbar(at, row["agreement"], row["agreement_deviation"], color="black", marker="D")
+    joint.set_ylabel("Neural and symbolic agree, %")
     if (seeds := len(summary["seeds"])) > 1:
         figure.suptitle(f"Mean and standard deviation of {seeds} seeds", fontsize=11)
     return _with_legend(figure)
