@@ -11,13 +11,14 @@ import torch
 from torch import Tensor, nn
 
 from neurosym.core.errors import InputError
-from neurosym.core.reading import Pair
+from neurosym.core.reading import Pair, Thresholds
 from neurosym.models import backbone
-from neurosym.models.devices import cpu_has_bf16, untuned
-from neurosym.models.packed import PackedDeberta, can_pack
+from neurosym.models.devices import untuned
+from neurosym.models.packed import can_pack
 from neurosym.models.positions import narrow_positions
+from neurosym.models.tuned import TunedEncoder
 
-_BATCH_TOKENS = 1024
+_BATCH_TOKENS = 768
 _CACHED_PAIRS = 20_000
 # So many items share their batches, for at most so many rounds.
 _TOGETHER, _ROUNDS = 64, 12
@@ -44,17 +45,17 @@ class EntailmentModule(nn.Module):
         self.classifier = None if self.label_order else nn.Linear(self.width, 3)
         self._cache: OrderedDict[Pair, tuple[Tensor, Tensor]] = OrderedDict()
         self._wanted: list[Pair] | None = None
-        self._packed: PackedDeberta | None = None
-        # Names what, beside the weights, the last digits of an output depend on.
-        self.arithmetic = "float32"
+        self._tuned: TunedEncoder | None = None
 
-    @torch.no_grad()
-    def freeze(self) -> None:
+    def freeze(self, thresholds: Thresholds | None = None) -> None:
         """Take the fastest way to run the weights as they now are. They cannot be trained after this."""
         if self.device.type == "cpu" and can_pack(self.network) and not untuned():
-            self.arithmetic = "bfloat16" if cpu_has_bf16() else "float32"
-            self._packed = PackedDeberta(self.network, getattr(torch, self.arithmetic), self.max_tokens)
-        self.arithmetic += " packed" if self._packed else f" {self.device.type}"
+            self._tuned = TunedEncoder(self.network, self.tokenizer, self.max_tokens, thresholds)
+
+    @property
+    def arithmetic(self) -> str:
+        """Names what, beside the weights, the last digits of an output depend on."""
+        return self._tuned.arithmetic if self._tuned else f"float32 {self.device.type}"
 
     @property
     def device(self) -> torch.device:
@@ -88,25 +89,20 @@ class EntailmentModule(nn.Module):
         return logits, vectors
 
     def _summarise(self, encoded: Any, batch: Sequence[int]) -> tuple[Tensor, Tensor]:
-        if self._packed is None:
-            logits, tokens = self.run(self._padded(encoded, batch))
-            return logits, tokens[:, 0].clone()
-        with torch.no_grad(), torch.autocast("cpu", enabled=False):
-            vectors = self._packed.summarise(self._packed.embed([encoded["input_ids"][i] for i in batch]), 0)
-            # One at a time, since a product's rounding depends on its number of rows.
-            return torch.cat([self._classify(vector[None]) for vector in vectors]), vectors
+        if self._tuned:
+            return self._tuned.summarise([encoded["input_ids"][i] for i in batch], self._classify)
+        logits, tokens = self.run(self._padded(encoded, batch))
+        return logits, tokens[:, 0].clone()
 
-    def _classify(self, vectors: Tensor) -> Tensor:
+    def _classify(self, vector: Tensor) -> Tensor:
         if self.classifier:
-            return self.classifier(vectors)
-        return self.network.classifier(self.network.pooler(vectors[:, None]))[:, self.label_order]
+            return self.classifier(vector)
+        return self.network.classifier(self.network.pooler(vector[None, None]))[0, self.label_order]
 
     def _states(self, encoded: Any, batch: Sequence[int], layer: int) -> Iterable[Tensor]:
-        if self._packed is None:
-            return self.run(self._padded(encoded, batch), layer)[1]
-        with torch.no_grad(), torch.autocast("cpu", enabled=False):
-            texts = self._packed.embed([encoded["input_ids"][i] for i in batch])
-            return self._packed.run(texts, 0, layer % (len(self._packed.layers) + 1)).each()
+        if self._tuned:
+            return self._tuned.states([encoded["input_ids"][i] for i in batch], layer)
+        return self.run(self._padded(encoded, batch), layer)[1]
 
     def _padded(self, encoded: Any, batch: Sequence[int]) -> Any:
         names = [name for name in self.tokenizer.model_input_names if name in encoded]
@@ -120,7 +116,7 @@ class EntailmentModule(nn.Module):
         batches: list[list[int]] = [[]]
         for i in sorted(range(len(lengths)), key=lengths.__getitem__):
             batch = batches[-1]
-            wasteful = batch and not self._packed and lengths[i] > 16 + 1.5 * lengths[batch[0]]
+            wasteful = batch and not self._tuned and lengths[i] > 16 + 1.5 * lengths[batch[0]]
             if wasteful or (batch and (len(batch) + 1) * lengths[i] > _BATCH_TOKENS):
                 batches.append([])
             batches[-1].append(i)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neurosym.models import config as treasoner
-from neurosym.models.backbone import locate
+from neurosym.models.backbone import DEFAULT_BACKBONE, locate
 from neurosym.models.devices import choose_device
 from neurosym.models.emt import config as emt
 from neurosym.models.questions import config as questions
@@ -29,7 +29,8 @@ def load_reasoner(name: str | Path | None, device: str | None = None) -> TReason
     reasoner_folders(name)
     device = choose_device(device)
     model = _reasoner(name).to(device)
-    model.entailment.freeze()
+    # Quantisation has been measured on this backbone alone.
+    model.entailment.freeze(model.thresholds if model.config.backbone == DEFAULT_BACKBONE else None)
     return model
 
 

@@ -4,15 +4,17 @@ Texts lie end to end with no padding, so a text's output does not depend on its 
 are projected once, a run may stop at any layer, and the last layer computes only the first token.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, chain, groupby
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from neurosym.models.linear import FrozenLinear
+from neurosym.models.linear import FloatLinear, IntegerLinear
 
 
 def can_pack(network: Any) -> bool:
@@ -61,32 +63,44 @@ class PackedDeberta:
         rows = (torch.cat([buckets[0].flip(0), buckets[1:, 0]]) + len(table) // 2).clamp(0, len(table) - 1)
         self.layers = [_Layer(layer, table, rows, dtype) for layer in encoder.layer]
 
+    def quantised(self, sample: Sequence[Sequence[int]]) -> "PackedDeberta":
+        """A twin with 8-bit products. `sample` is a few ordinary texts, on which they are centred."""
+        twin = copy(self)
+        twin.layers = [copy(layer) for layer in self.layers]
+        for layer in twin.layers:
+            layer.use(IntegerLinear)
+        twin.run(twin.embed(sample), len(twin.layers))
+        return twin
+
     def embed(self, ids: Sequence[Sequence[int]]) -> Texts:
         """Texts of one length are cheapest side by side."""
         return Texts(self._embeddings(torch.tensor([list(chain(*ids))]))[0], [len(each) for each in ids])
 
-    def run(self, texts: Texts, start: int, stop: int) -> Texts:
-        for layer in self.layers[start:stop]:
+    def run(self, texts: Texts, layers: int) -> Texts:
+        for layer in self.layers[:layers]:
             texts = Texts(layer(texts, first_only=False), texts.lengths)
         return texts
 
-    def summarise(self, texts: Texts, start: int) -> Tensor:
+    def summarise(self, ids: Sequence[Sequence[int]]) -> Tensor:
         """The last layer's state of each first token [texts, width]."""
-        return self.layers[-1](self.run(texts, start, len(self.layers) - 1), first_only=True)
+        return self.layers[-1](self.run(self.embed(ids), len(self.layers) - 1), first_only=True)
 
 
 class _Layer:
     def __init__(self, layer: Any, table: Tensor, rows: Tensor, dtype: torch.dtype) -> None:
-        attention, merged = layer.attention.self, layer.attention.output
+        self._source, attention = layer, layer.attention.self
         self._heads, self._rows = attention.num_attention_heads, rows
-        self._project = FrozenLinear(
-            attention.query_proj, attention.key_proj, attention.value_proj, dtype=dtype
-        )
-        self._merge = FrozenLinear(merged.dense, dtype=dtype)
-        self._widen = FrozenLinear(layer.intermediate.dense, dtype=dtype, gelu=True)
-        self._narrow = FrozenLinear(layer.output.dense, dtype=dtype)
-        self._norms = merged.LayerNorm, layer.output.LayerNorm
-        self._positions = self._split(self._project(table))[:2].clone()  # [2, heads, rows of the table, size]
+        self._norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+        projected = FloatLinear(attention.query_proj, attention.key_proj, dtype=dtype)(table)
+        self._positions = self._split(projected, 2)
+        self.use(partial(FloatLinear, dtype=dtype))
+
+    def use(self, linear: Callable[..., Callable[[Tensor], Tensor]]) -> None:
+        layer, attention = self._source, self._source.attention.self
+        self._project = linear(attention.query_proj, attention.key_proj, attention.value_proj)
+        self._merge = linear(layer.attention.output.dense)
+        self._widen = linear(layer.intermediate.dense, gelu=True)
+        self._narrow = linear(layer.output.dense)
 
     def __call__(self, texts: Texts, first_only: bool) -> Tensor:
         projected = self._project(texts.states)
@@ -100,14 +114,14 @@ class _Layer:
         states: Tensor = self._norms[1](x + self._narrow(self._widen(x)))
         return states
 
-    def _split(self, projected: Tensor) -> Tensor:
-        """Queries, keys and values [3, heads, tokens, size]."""
-        parts = projected.view(len(projected), 3, self._heads, -1).permute(1, 2, 0, 3)
+    def _split(self, projected: Tensor, count: int) -> Tensor:
+        """Queries, keys and, with a `count` of 3, values [count, heads, tokens, size]."""
+        parts = projected.view(len(projected), count, self._heads, -1).permute(1, 2, 0, 3)
         return torch.empty(parts.shape).copy_(parts)
 
     def _attend(self, projected: Tensor, length: int, first_only: bool) -> Tensor:
         """Disentangled attention (He et al. 2021, equation 4) within each text of one length."""
-        queries, keys, values = self._split(projected)
+        queries, keys, values = self._split(projected, 3)
         size, middle = queries.shape[-1], len(self._rows) // 2
         near = self._rows[middle - length + 1 : middle + length]
         to_position = _diagonals(queries @ self._positions[1].index_select(1, near.flip(0)).mT, length)

@@ -24,6 +24,8 @@ from neurosym.models.settings import SHIPPED, settings_file, weights_file
 from neurosym.models.trainable import Trainable
 
 _SURE_OPPOSITE = 0.9
+# The probability that a result is relevant, where it has every word of the question.
+_PLAIN = 0.98
 
 
 @dataclass(frozen=True)
@@ -105,12 +107,16 @@ class TReasoner(Trainable):
         return weighed
 
     def _weigh(self, match: Match) -> tuple[float, float]:
-        embedding = self.entailment.read([(match.passage, match.question)])[1]
-        relevant, opposite = self.relevance([match], embedding)[0].sigmoid().tolist()
+        if match.plain and match.wants and not untuned():
+            # "Can I get the grant?" has no word with which to ask for anything but the grant.
+            relevant, opposite = _PLAIN, 0.01
+        else:
+            embedding = self.entailment.read([(match.passage, match.question)])[1]
+            relevant, opposite = self.relevance([match], embedding)[0].sigmoid().tolist()
         # A plain "not" is never overruled. The head only adds opposites such as "keep" and "repay".
         if match.negated or opposite < _SURE_OPPOSITE:
             opposite = 0.99 if match.negated else min(opposite, 0.3)
-        return max(relevant, 0.95 * match.plain), opposite
+        return max(relevant, _PLAIN * match.plain), opposite
 
     def forward(
         self,

@@ -20,5 +20,9 @@ class Match:
     # The question names nothing that the result does not, so no model is needed to say that it is relevant.
     plain: bool = False
 
+    @property
+    def wants(self) -> bool:
+        return bool(self.features[7])
+
 
 MATCH_FEATURES = 14

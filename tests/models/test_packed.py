@@ -3,16 +3,19 @@ import torch
 
 from neurosym import InputError, ModelError, Reasoner
 from neurosym.core.case import Case
-from neurosym.models import entailment
+from neurosym.core.reading import Thresholds
+from neurosym.datasets import scenes
 from neurosym.models.devices import choose_device, cpu_has_bf16
 from neurosym.models.entailment import EntailmentModule
+from neurosym.models.linear import IntegerLinear, has_integer_products
+from neurosym.models.treasoner import TReasoner
 
 # The longest reaches the distances that DeBERTa puts in buckets.
 PAIRS = [(f"i live in {place} " * n, "i have a car") for n in (1, 30, 3, 50) for place in ("wales", "leeds")]
 
 
 def frozen(folder, monkeypatch, bf16=False):
-    monkeypatch.setattr(entailment, "cpu_has_bf16", lambda: bf16)
+    monkeypatch.setattr("neurosym.models.tuned.cpu_has_bf16", lambda: bf16)
     module = EntailmentModule(folder, need_nli=False)
     module.freeze()
     return module
@@ -36,6 +39,37 @@ def test_a_pair_is_judged_the_same_in_any_batch(tiny_nli, monkeypatch, bf16):
     module = frozen(tiny_nli, monkeypatch, bf16)
     alone = torch.cat([module([pair])[0] for pair in PAIRS])
     torch.testing.assert_close(module(PAIRS)[0], alone, atol=1e-6, rtol=0)
+
+
+@pytest.mark.skipif(not has_integer_products(), reason="this CPU has no kernel for 8-bit products")
+class TestQuantised:
+    @torch.no_grad()
+    def test_a_channel_that_is_always_large_costs_no_precision(self):
+        torch.manual_seed(0)
+        layer, x = torch.nn.Linear(64, 32), torch.randn(40, 64)
+        x[:, 3] += 500
+        quantised = IntegerLinear(layer)
+        torch.testing.assert_close(quantised(x), layer(x), atol=0.05, rtol=0)
+        assert quantised(x[:1]).equal(quantised(x)[:1])
+
+    def test_only_a_pair_near_a_threshold_is_read_again_in_floats(self, tiny_nli, monkeypatch):
+        exact = frozen(tiny_nli, monkeypatch)(PAIRS)[0]
+        entailed, contradicted, _ = exact[0].softmax(-1).tolist()
+        far, near = EntailmentModule(tiny_nli), EntailmentModule(tiny_nli)
+        far.freeze(Thresholds(0.9999, 0.9999))
+        near.freeze(Thresholds(entailed, contradicted))
+        assert not far(PAIRS)[0][0].equal(exact[0])
+        torch.testing.assert_close(far(PAIRS)[0], exact, atol=0.2, rtol=0)
+        torch.testing.assert_close(near(PAIRS)[0][0], exact[0], atol=1e-6, rtol=0)
+
+    def test_the_default_model_settles_what_the_untuned_one_does(self, default):
+        pairs = [(pair.scenario, pair.statement) for pair in list(scenes.load())[::150]]
+        tuned = default._model
+        assert "int8" in tuned.arithmetic
+        found, plain = (model.entailment.judge(pairs) for model in (tuned, TReasoner.load()))
+        assert [tuned.thresholds.value(*p[:2]) for p in found] == [
+            tuned.thresholds.value(*p[:2]) for p in plain
+        ]
 
 
 def test_other_encoders_and_the_untuned_path_run_through_transformers(tiny_encoder, tiny_nli, monkeypatch):
