@@ -80,6 +80,8 @@ def _is_finite(words: Words, i: int) -> bool:
     if "VBD" in forms:
         if is_plural(before) and words[0].low not in lx.POSSESSIVES | {"the"}:
             return following in lx.DETERMINERS
+        if following in {"us", "you"} or (i == 1 and following == "more"):
+            return True
         return following != "by" and (words[0].low in lx.DETERMINERS or following in lx.DETERMINERS)
     return "VB" in forms and (is_plural(before) or before in {"following", "these"})
 

@@ -65,7 +65,7 @@ COMMON_VERBS = _words(
     provide qualify reach receive register remain rent report represent require reside retire return run
     satisfy say see sell send serve share show sign sit smoke speak spend start stay stop study submit
     suffer support take result relate depend fly eat graduate cycle walk withdraw teach tell think train
-    travel understand use visit volunteer want weigh work"""
+    travel understand use visit volunteer want weigh work lie grow employ"""
 )
 # Where a long subject hides the verb, it is likely to be one of these.
 RESULT_VERBS = _words(
@@ -82,7 +82,8 @@ CHORES = _words("attend pass serve come")
 
 IF = _phrases(
     """if|provided that|providing that|as long as|so long as|for as long as|on condition that
-    |on the condition that|in the event that|assuming that|subject to the following"""
+    |on the condition that|in the event that|assuming that|subject to the following
+    |if satisfied that|on being satisfied that|upon being satisfied that"""
 )
 # These introduce a condition only where a clause or a list follows.
 WEAK_IF = _phrases(
@@ -111,12 +112,18 @@ OPENERS = _phrases(
     |note that|please note that|important|finally|furthermore|moreover|in general|generally
     |usually|normally|otherwise|even so|failing that|that said|for these purposes|yes|sorry
     |keep in mind that|bear in mind that|unfortunately|sadly|plus|nevertheless|remember|exception
-    |exceptions|in most cases|in all cases|as a rule"""
+    |exceptions|in most cases|in all cases|as a rule|good news|the catch is that|the one catch is that
+    |the only catch is that|on top of that|then"""
 )
 # These open a phrase that runs to the next comma and sets no condition.
 PREAMBLES = _words(
     """despite notwithstanding subject under regardless according even although because since in at on with
-    as for after upon following"""
+    as for after upon following whatever however besides"""
+)
+# Between two commas, these open words that can be left out.
+INTERJECTIONS = _phrases(
+    """as we|as it|since we|because we|whether|regardless|whatever|failing that|and only if|of course
+    |sadly|however|though"""
 )
 MUST = _phrases(
     """must|shall|should|need to|needs to|have to|has to|are required to|is required to
@@ -136,10 +143,11 @@ LIST_WORDS = _words("following these below follows listed")
 # What a list is a list of, when its items are conditions in their own right.
 CRITERIA_NOUNS = _words(
     """section criterion criteria requirement condition rule test part thing statement circumstance
-    situation case list description qualification route way option reason ground category group step
+    situation case list description qualification route way option reason ground category group step box
+    question
     eligibility inclusion exclusion"""
 )
-MEETING_VERBS = _words("meet satisfy fulfil fulfill apply pass comply true hold")
+MEETING_VERBS = _words("meet satisfy fulfil fulfill apply pass comply true hold tick")
 CITING_VERBS = _words("see refer consult")
 CITED_THINGS = _words(
     """protocol-defined protocol-specified article protocol schedule annex appendix section subsection
@@ -148,7 +156,7 @@ CITED_THINGS = _words(
 REFERRING = (
     CITED_THINGS
     | MEETING_VERBS
-    | _words("see define describe set out count class treat consider deem regard meaning purpose")
+    | _words("see define describe set out count class treat consider deem regard meaning purpose exist")
 )
 
 # People.
@@ -171,7 +179,15 @@ PEOPLE = ADDRESSEES | _words(
     player doctor leaver consultant temp professional producer provider prisoner fisherman landowner
     rancher homebuyer lender inmate alien youth teenager toddler baby reservist cadet soldier operator
     practitioner pilot faculty associate executive supervisor proprietor nonprofit beneficiary
-    caretaker sibling entrant author inventor lodger lessee licensee"""
+    caretaker sibling entrant author inventor lodger lessee licensee academic lecturer midwife clinician
+    physician
+    juror official serviceman servicewoman"""
+)
+# One is these of somebody or something.
+RELATIONAL = _words(
+    """spouse partner child parent dependent dependant widow widower survivor guardian citizen national
+    resident member employee officer director owner tenant customer mother father sibling veteran student
+    graduate manager holder beneficiary carer caregiver"""
 )
 # These name no single person.
 BODIES = _words("company employer business landlord family household subject those people staff")
@@ -191,13 +207,35 @@ GRANTING = _words(
     ineligible exempt cover covered award grant approve accept admit enrol enroll recruit included
     exclude join participate available open payable offer allow permit reimburse refund benefit
     disqualify bar liable due issue charge give lend free compensate confer attract accrue fund restrict
-    reserve"""
+    reserve owe authorise authorize guarantee"""
 )
+# What those who decide are told to do with a case.
+RULINGS = _words(
+    """accept approve admit enrol enroll issue grant award allow authorise authorize refuse reject decline
+    deny exclude defer refer offer prescribe recruit"""
+)
+# These say how a result is changed or worked out, and not who gets it.
+ADJUSTING = _words("subtract deduct reduce affect depend vary calculate")
+# With a "no", these say that something is no condition.
+MATTERING = _words("difference bearing matter affect problem barrier obstacle")
+# These say when a result runs.
+RUNNING = _words("end expire last start begin run")
+# A condition of only these words sets none: "if you qualify", "if you prefer".
+FOREGONE = _words(
+    """qualify eligible entitle successful approve accept succeed application claim request prefer wish want
+    like choose do so"""
+)
+# "This guide is for ..." says who should read it.
+WRITINGS = _words("note guide guidance page leaflet booklet factsheet")
+# "Our officers" are not whoever asks.
+OFFICIALS = _words("crew officer official team adviser advisor surveyor agent counselor inspector")
+# What is filled in and sent.
+PAPERWORK = _words("form document documentation copy photocopy envelope signature photo photograph")
 # These say no without a "not".
 DENYING = _words(
     """closed banned ineligible exclude exclusion disqualify disqualification bar barred refuse reject deny
     decline prohibit forbid unable unavailable exempt exemption waive waiver excuse avoid lose forfeit
-    void invalid ban restriction"""
+    void invalid ban restriction refusal rejection denial contraindication disqualifier ineligibility"""
 )
 # These do not tell one result from another.
 GENERAL = (
@@ -216,7 +254,7 @@ GENERAL = (
     )
 )
 # What can be granted or owed. A phrase that ends in one of these names a result.
-CHARGES = _words("fee charge tax levy toll duty fine penalty surcharge vat")
+CHARGES = _words("fee charge tax levy toll duty fine penalty surcharge vat fare")
 BENEFITS = CHARGES | _words(
     """allowance benefit bonus bursary card care certificate citizenship compensation concession cover
     coverage credit discount entitlement exemption extension fund funding grant holiday insurance leave
@@ -254,7 +292,7 @@ LISTING = _words("eligible qualify entitle cover exempt open available for to pa
 CRITERIA_HEADINGS = _words(
     """included eligibility eligible ineligible ineligibility criteria criterion requirement qualify
     qualification inclusion exclusion exclude condition entitlement entitled prerequisite restriction
-    exception exempt exemption"""
+    exception exempt exemption contraindication disqualifier disqualification"""
 )
 # Sections about what to do, rather than who qualifies.
 PROCEDURE_HEADINGS = _words(

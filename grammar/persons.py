@@ -1,5 +1,9 @@
 """Whom a question and its scenario are about."""
 
+import re
+from dataclasses import replace
+from itertools import pairwise
+
 from neurosym.core.person import Person
 from neurosym.core.rulebook import Rulebook
 from neurosym.grammar import lexicon as lx
@@ -14,6 +18,8 @@ _POSSESSIVES = dict.fromkeys(("he", "him", "his", "man", "male"), "his") | dict.
     ("she", "her", "woman", "female"), "her"
 )
 _SYNONYMS = {"father": {"dad"}, "mother": {"mum", "mom"}}
+_CHILDREN = frozenset({"child", "son", "daughter", "boy", "girl", "baby"})
+_CHILD, _THEY = re.compile(r"your child\b", re.IGNORECASE), re.compile(r"they\b", re.IGNORECASE)
 # Whom a scenario is about shows in its first sentences.
 _OPENING = 40
 
@@ -43,6 +49,24 @@ def find_person(question: str, scenario: str, rulebook: Rulebook) -> Person:
     if first in lx.ARTICLES | {"this"} and speaks and noun not in _lows(told):
         return Person()
     return _third_person(subject, told)
+
+
+def said_of_child(statement: str, result: str, scenario: str, person: Person) -> tuple[str, Person]:
+    """A condition on "your child" is said of the scenario's "she" or "Amara", if it has no "my child"."""
+    subject = _CHILD.match(statement) or (_CHILD.match(result) and _THEY.match(statement))
+    told = tokenize(scenario)[: 10 * _OPENING]
+    called = any(a.low in {"my", "our"} and b.low in _CHILDREN for a, b in pairwise(told))
+    if not subject or called or (person != Person() and not person.names & _CHILDREN):
+        return statement, person
+    opening = _opening_subject(told) or told[:1] * (
+        bool(told) and _is_name(told[0]) and not classes(told[0].low)
+    )
+    if not opening and _lows(told) & {"i", "we"}:
+        return statement, person
+    child = _third_person(opening, told) if opening else Person("The child", "their", frozenset({"they"}))
+    rest = statement[subject.end() :]
+    rest = f"r{rest[2:]}" if rest.startswith(("'s", "’s")) else rest
+    return f"you{rest}", replace(child, names=child.names | _CHILDREN)
 
 
 def _lows(words: Words) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from neurosym.grammar import lexicon as lx
+from neurosym.grammar.idioms import plainly
 
 _DEPENDENT = frozenset(
     {
@@ -28,7 +29,8 @@ _IDIOMS = frozenset({"more", "less", "later", "fewer", "only", "matter", "cost",
 
 def _words(text: str) -> list[str]:
     text = re.sub(r"n['’]t\b", " not", text.lower().replace("cannot", "can not").replace("no-", "no_"))
-    return [{"ca": "can", "wo": "will"}.get(word, word) for word in re.findall(r"\w+|\(| - ", text)]
+    text = re.sub(r"\b(ca|wo) not", lambda match: "can not" if match[1] == "ca" else "will not", text)
+    return re.findall(r"\w+|\(| - ", plainly(text))
 
 
 def _bases(word: str) -> set[str]:
@@ -59,6 +61,8 @@ def asks_opposite(question: str, result: str) -> bool:
     """Whether the answer to the question is yes when the result does not hold."""
     asked, stated = set(_words(question)), set(_words(result))
     paying = {"pay", "charge", "charged"}
+    if "free of" in question.lower() and asked & stated & lx.CHARGES and "free" not in stated:
+        return is_negative(question) == is_negative(result)
     # "Do I have to pay?" is the opposite of "entry is free".
     free = ("free" in stated - asked and asked & paying) or ("free" in asked - stated and stated & paying)
     if (

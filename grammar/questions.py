@@ -10,10 +10,21 @@ from neurosym.core.rulebook import Condition, Result, Rulebook, conditions
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.plain import asks_opposite, is_negative
 from neurosym.grammar.structure.names import name_all
-from neurosym.grammar.topics import content, grants, lemmas, likeness, names_criteria, topic
+from neurosym.grammar.topics import (
+    benefits,
+    content,
+    grants,
+    initials,
+    lemmas,
+    likeness,
+    names_criteria,
+    topic,
+)
 from neurosym.grammar.words import tokenize
 
 _DECIDING = frozenset({"eligible", "qualify", "entitle", "get", "claim", "receive", "pay", "cover", "grant"})
+# A name is looked for in this many of the passages that are no rules.
+_PASSAGES = 20
 
 
 def asks_for_span(question: str) -> bool:
@@ -21,11 +32,22 @@ def asks_for_span(question: str) -> bool:
     return bool(lows) and lows[0] in lx.QUESTION_WORDS | {"by"}
 
 
-def fits_scenario(case: Case, result: Result) -> bool:
-    """ "Is my ceiling covered?" names no result, but its scenario speaks of this one's conditions."""
-    deciding = lemmas(case.question) & {"cover", "qualify", "eligible", "entitle", "scheme"}
-    within = _vocabulary(result)[2]
-    return bool(deciding) and not asks_for_span(case.question) and len(topic(case.scenario) & within) >= 3
+def fits_scenario(case: Case, result: Result, rulebook: Rulebook, person: Person) -> bool:
+    """Whether a question that hardly names the result is about it, as its scenario shows."""
+    if asks_for_span(case.question):
+        return False
+    own, around, within, everything = _vocabulary(result)
+    shared = len(topic(case.scenario) & within)
+    # "Is my ceiling covered?"
+    if lemmas(case.question) & {"cover", "qualify", "eligible", "entitle", "scheme", "claim"} and shared >= 3:
+        return True
+    # In "Can I get the freeze on my cabin?", the cabin is the scenario's.
+    asked = _asked(case.question, person)
+    text = frozenset().union(*(content(passage.text) for passage in rulebook.unread[:_PASSAGES]))
+    strange = asked - _covered(asked, text | everything)
+    named = _covered(asked, own | around) or (len(rulebook.results) == 1 and not strange)
+    told = topic(case.scenario) | topic(case.question.partition(" my ")[2])
+    return bool(named and shared and grants(case.question)) and strange <= told - benefits(case.question)
 
 
 def _asked(question: str, person: Person) -> frozenset[str]:
@@ -71,7 +93,7 @@ def _result_words(text: str, headings: str, statements: tuple[str, ...]) -> tupl
     sections = headings.split(" > ")[1:]
     nearest = next((content(heading) for heading in reversed(sections) if topic(heading)), frozenset())
     own = content(text.partition(" (")[0]) | nearest
-    around = content(headings)
+    around = content(headings).union(initials(headings))
     within = frozenset().union(*map(content, statements))
     return own, around, within, own | around | within
 
@@ -118,6 +140,7 @@ def _match(
         + 0.5 * answered
         + 0.4 * exempting
         - 0.3 * is_negative(result.text)
+        - 0.5 * (result.text.startswith("It is ") and not stated)
     )
     wants = grants(question) and not asks_for_span(question)
     unnamed = not topic(result.text) and not topic(result.topic)

@@ -2,16 +2,31 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from neurosym.core.person import Person
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause
+from neurosym.grammar.quantities.lexicon import THINGS
+from neurosym.grammar.statements import affirm
 from neurosym.grammar.topics import lemmas
-from neurosym.grammar.words import Words, lemma, low_at, phrase_at, split_sentences, tokenize, verb_forms
+from neurosym.grammar.words import (
+    Words,
+    is_plural,
+    lemma,
+    low_at,
+    phrase_at,
+    spell,
+    split_sentences,
+    tokenize,
+    trim,
+    verb_forms,
+)
 
 # NLI models were trained on a sentence or two, and miss facts in much longer premises.
 WINDOW_WORDS = 60
 _JOINERS = frozenset({"and", "but", "although", "though", "so", "while", "whereas"})
+_DENIAL_ENDS = _JOINERS | {";", "-", "because", "just", "only"}
 _OTHERS = frozenset().union(*lx.RELATIONS.values()) | {
     "colleague",
     "parent",
@@ -62,6 +77,40 @@ def sentences(scenario: str, statement: str, person: Person) -> list[str]:
             kept.append(text if text[-1] in ".?!" else f"{text}.")
             pieces = []
     return list(dict.fromkeys(kept))
+
+
+@lru_cache(maxsize=256)
+def denied(sentence: str) -> tuple[str, ...]:
+    """What a sentence says is not so.
+
+    >>> denied("I am 80 and I have never served in the army, so I get no pension.")
+    ('I have served in the army.', 'I get pension.')
+    """
+    found = []
+    for clause in _split(tokenize(sentence)):
+        clause = clause[clause[0].low in _JOINERS :]
+        verb = find_verb(clause) or 0
+        end = next((i for i in range(verb, len(clause)) if clause[i].low in _DENIAL_ENDS), len(clause))
+        said = spell(word for word in trim(clause[:end]) if word.low not in {"any", "ever"})
+        affirmed, negative = affirm(said)
+        if negative and verb and clause[verb].low not in lx.MODALS:
+            found.append(f"{affirmed}.")
+    return tuple(found)
+
+
+def with_own_nouns(statement: str, scenario: str) -> str:
+    """
+    >>> with_own_nouns("I own the property.", "I own my condo.")
+    'I own the condo.'
+    """
+    told = {word.low for word in tokenize(scenario)}
+    words = tokenize(statement)
+    for before, word in reversed(list(pairwise(words))):
+        kinds = {noun for noun in told if THINGS.get(noun) == word.low and not is_plural(noun)}
+        kinds.discard(word.low)
+        if before.low == "the" and len(kinds) == 1:
+            statement = f"{statement[: word.start]}{kinds.pop()}{statement[word.end :]}"
+    return statement
 
 
 def windows(parts: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 An NLI model is twice as accurate on "I am a veteran." as on "Are you a veteran?".
 """
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -23,6 +24,7 @@ from neurosym.grammar.words import (
     verb_forms,
 )
 
+_NOTE_MARK = re.compile(r"\^?[*†‡]+(?!\w)")
 YOU = Person("you", "your", frozenset({"you"}))
 
 
@@ -73,7 +75,7 @@ def affirm(statement: str) -> tuple[str, bool]:
 
 def plain_form(statement: str, asides: bool = False) -> Words:
     """Without "must", and with a defined term replaced by its meaning."""
-    words = trim(tokenize(statement))
+    words = trim(tokenize(_NOTE_MARK.sub("", statement)))
     letters = [word for word in words if word.text.isalpha() and len(word.text) > 1]
     if sum(word.text.isupper() for word in letters) * 2 > len(letters):
         words = [replace(word, text=word.low) for word in words]

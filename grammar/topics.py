@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, verb_group_end
+from neurosym.grammar.idioms import plainly
 from neurosym.grammar.words import (
     Words,
     classes,
@@ -50,7 +51,9 @@ def stem(low: str) -> str:
 
 
 def _content(text: str) -> list[str]:
-    lows = [part for word in tokenize(text) for part in word.low.replace("/", "-").split("-")]
+    lows = [
+        part for word in tokenize(text) for part in word.low.replace("/", "-").replace("^", "-").split("-")
+    ]
     return [low for low in lows if low and low[0].isalnum() and low not in _GRAMMAR_WORDS]
 
 
@@ -88,6 +91,7 @@ def grants(text: str) -> bool:
         able
         or bool(found & (lx.GRANTING | lx.DENYING | {"pay", "apply"}))
         or ("become" in found and bool(found & {"participant", "member"}))
+        or found >= {"we", "help", "only"}
         or found >= {"may", "need"}
         or found >= {"might", "need"}
     )
@@ -172,14 +176,24 @@ def term(text: str) -> frozenset[str]:
     return frozenset(word for word in content(text) - referring - people if not word[0].isdigit())
 
 
+def terms(statement: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Its term, and that without a last phrase: "an approved reason for needing care"."""
+    short = term(statement.partition(" for ")[0])
+    return term(statement), short if len(short) > 1 else term(statement)
+
+
 def is_term(name: str) -> bool:
     """Whether a head says enough for conditions to refer to it. "You are eligible" does not."""
     words = term(name)
     return bool(words) and (bool(topic(name)) or len(words) > 1 or bool(words & {"exempt", "disqualif"}))
 
 
+@lru_cache(maxsize=20_000)
 def names_criteria(heading: str) -> bool:
     """Whether a heading says that what follows decides who qualifies."""
+    heading = plainly(heading.lower())
+    if heading.startswith("what if"):
+        return False
     found = lemmas(heading)
     who = "who" in found and (grants(heading) or bool(found & {"for", "can"}))
     what = bool(found & {"what", "when"}) and bool(
@@ -194,7 +208,9 @@ def names_criteria(heading: str) -> bool:
         and not found & lx.QUESTION_WORDS
         and grants(heading)
     )
-    return who or what or asks or bool(found & lx.CRITERIA_HEADINGS)
+    refusals = bool(found & {"when", "why", "ground", "reason"}) and bool(found & lx.DENYING)
+    suits = heading.startswith("is ") and heading.rstrip("?").endswith(("for me", "for you", "for us"))
+    return who or what or asks or refusals or suits or bool(found & lx.CRITERIA_HEADINGS)
 
 
 def is_demand(item: str) -> bool:

@@ -1,19 +1,24 @@
 """Reads each condition's state: from a follow-up answer, else by arithmetic, else by entailment."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from neurosym.core.case import Case
 from neurosym.core.person import Person
+from neurosym.core.quantity import Limit
 from neurosym.core.reading import Evidence, Judge, Pair, State, Thresholds
 from neurosym.core.rulebook import Group, Result, walk
 from neurosym.core.units import DATE
+from neurosym.grammar.persons import said_of_child
 from neurosym.grammar.quantities import measure
-from neurosym.grammar.scenarios import sentences, windows
+from neurosym.grammar.scenarios import denied, sentences, windows, with_own_nouns
 from neurosym.grammar.statements import about, affirm
-from neurosym.grammar.topics import content, term
+from neurosym.grammar.topics import content, term, topic
 from neurosym.history import read_history, settleable
+
+_SURE_DENIAL, _LEANING = 0.85, 0.2
+_MOST_DENIALS = 24
 
 
 @dataclass(frozen=True)
@@ -35,20 +40,25 @@ def gather(
     answered = read_history(case.history, result.rule, person, as_of, judge)
     scenario = "\n".join([case.scenario, *answered.remarks]).strip()
     states = dict(answered.states)
-    queries = []
+    queries, deniable = [], []
     for node, leaf in zip(nodes, leaves, strict=True):
         if not scenario or leaf.id in states or leaf.id in settled or leaf.opaque:
             continue
         # A definition is settled outright only by a scenario that uses its term.
         if isinstance(node, Group) and not term(leaf.text) <= content(scenario):
             continue
-        statement = about(leaf.statement, person)
+        statement, whom = said_of_child(leaf.statement, result.text, scenario, person)
+        statement = about(statement, whom)
+        hypothesis = statement if leaf.limit else with_own_nouns(statement, scenario)
+        query = _Query(leaf.id, *affirm(hypothesis), sentences(scenario, statement, whom))
+        if leaf.limit is None or _asserts_event(leaf.limit):
+            deniable.append(query)
         if leaf.limit is not None:
             found = measure(
                 statement,
                 leaf.limit,
                 scenario,
-                person=person,
+                person=whom,
                 as_of=as_of,
                 entails=lambda pairs: [p[0] for p in judge(pairs)],
             )
@@ -65,9 +75,45 @@ def gather(
             # "Never smoked" settles a limit on smoking, but only a date settles a limit on one.
             if not found.defer or leaf.limit.unit == DATE:
                 continue
-        queries.append(_Query(leaf.id, *affirm(statement), sentences(scenario, statement, person)))
+        queries.append(query)
     read, pairs = _entail(queries, judge, thresholds)
-    return Evidence(read | states, pairs, tuple(answered.unmatched))
+    states = read | states
+    ruled_out = _rule_out([q for q in deniable if states.get(q.id, State()).value is None], states, judge)
+    pairs = {key: pair for key, pair in pairs.items() if key not in ruled_out}
+    return Evidence(states | ruled_out, pairs, tuple(answered.unmatched))
+
+
+def _asserts_event(limit: Limit) -> bool:
+    """Whether it fails for one who never did the thing. "You earn under £200" holds for such a person."""
+    return limit.low is not None or limit.unit == DATE or limit.quantity.startswith("time_")
+
+
+def _rule_out(queries: Sequence[_Query], states: Mapping[str, State], judge: Judge) -> dict[str, State]:
+    """A condition fails if it entails what the scenario denies.
+
+    The model sees that "I served on active duty" entails "I served in the military" far more surely than that
+    "I never served in the military" contradicts it.
+    """
+    asked = [
+        (query, sentence, thing)
+        for query in queries
+        for sentence in query.sentences
+        for thing in denied(sentence)
+        if topic(thing) & topic(query.hypothesis)
+        or "never" in sentence
+        or _leans_false(states.get(query.id, State()), query.flipped)
+    ][:_MOST_DENIALS]
+    judged = judge([(query.hypothesis, thing) for query, _, thing in asked]) if asked else []
+    found = {}
+    for (query, sentence, _), (sure, _, _) in zip(asked, judged, strict=True):
+        if sure >= _SURE_DENIAL:
+            value = query.flipped
+            found[query.id] = State(sure * value, sure * (not value), 1 - sure, value, "scenario", sentence)
+    return found
+
+
+def _leans_false(state: State, flipped: bool) -> bool:
+    return (state.entailed if flipped else state.contradicted) > _LEANING
 
 
 def _entail(
@@ -94,6 +140,10 @@ def _entail(
         pair = min(pairs, key=lambda p: judged[p][2])
         entailed, contradicted, unknown = judged[pair]
         value = thresholds.value(entailed, contradicted)
+        if value is None and contradicted > 0.5 and _is_denied(query):
+            value = False
+        if value is None and entailed > max(_LEANING, 3 * contradicted) and _is_stated(query):
+            value = True
         if value is not None and any(judged[other][int(value)] >= 0.9 for other in pairs):
             entailed, contradicted, unknown, value = 0.25, 0.25, 0.5, None
         evidence = "" if value is None else _relied_on(query, pair[0], value, judge)
@@ -102,6 +152,22 @@ def _entail(
         states[query.id] = State(entailed, contradicted, unknown, value, "scenario", evidence)
         deciding[query.id] = (pair, query.flipped)
     return states, deciding
+
+
+def _is_stated(query: _Query) -> bool:
+    """Whether one sentence, which denies none of it, has every word of the condition."""
+    words = content(query.hypothesis)
+    return bool(topic(query.hypothesis)) and any(
+        words <= content(sentence) and not any(topic(thing) & words for thing in denied(sentence))
+        for sentence in query.sentences
+    )
+
+
+def _is_denied(query: _Query) -> bool:
+    """Whether the scenario denies something in the condition's own words, and little else."""
+    words = topic(query.hypothesis)
+    things = [topic(thing) for sentence in query.sentences for thing in denied(sentence)]
+    return any(2 * len(thing & words) > min(len(thing), len(words)) for thing in things)
 
 
 def _relied_on(query: _Query, window: str, value: bool, judge: Judge) -> str:

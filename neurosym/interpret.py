@@ -41,7 +41,9 @@ def find_goal(case: Case, rulebook: Rulebook, named: Result | None, model: TReas
     matches = match_results(case.question, person, case.history, [named] if named else rulebook.results)[
         :_SHORTLIST
     ]
-    matches[:1] = [replace(m, plain=m.plain or fits_scenario(case, m.result)) for m in matches[:1]]
+    matches[:1] = [
+        replace(m, plain=m.plain or fits_scenario(case, m.result, rulebook, person)) for m in matches[:1]
+    ]
     weighed = list(zip(matches, model.weigh(matches), strict=True))
     relevant = [(m, p) for m, p in weighed if named or p[0] >= model.config.relevance_threshold]
     if not relevant and (passage := match_unread(case, rulebook, person)) is not None:

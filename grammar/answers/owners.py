@@ -10,7 +10,7 @@ from neurosym.grammar.answers.keywords import GENERAL, keys_of, keywords, mentio
 from neurosym.grammar.answers.values import values
 from neurosym.grammar.plain import is_negative
 
-_PLAIN = GENERAL | keys_of(ax.PLAIN_HEADINGS | ax.PERIODIC | lx.CRITERIA_HEADINGS)
+_PLAIN = GENERAL | keys_of(ax.PLAIN_HEADINGS | ax.PERIODIC | lx.CRITERIA_HEADINGS | {"check", "find"})
 _ENTITLING = frozenset({"eligible", "entitled", "qualify", "get", "receive", "claim", "pay"})
 
 

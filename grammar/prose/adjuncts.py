@@ -32,6 +32,9 @@ _TO = frozenset({"to", "for", "by", "from"})
 _PHRASE_OPENERS = frozenset(
     {"for", "to", "in", "on", "with", "by", "from", "through", "within", "after", "during", "until"}
 )
+_BESTOWING = lx.COVERING | {"grant", "award", "issue", "approve", "allow", "make", "give"}
+_BESIDES = frozenset({("besides",), ("as", "well", "as"), ("in", "addition", "to")})
+_MEANS_OF_CONTACT = frozenset({"cash", "cheques", "checks", "calls", "photocopies", "faxes"})
 # The object of one of these is the result itself.
 _SEEKING = frozenset({"eligible", "entitled", "qualify", "qualifies", "apply", "ineligible", "liable", "up"})
 
@@ -82,6 +85,7 @@ def adjunct_conditions(
 def _alternatives(words: Words) -> list[Words]:
     """ "To students, or to anyone who rents" repeats its preposition."""
     sides: list[Words] = [[]]
+    words = [word for word in words if word.low != "also"]
     for i, word in enumerate(words):
         repeats = low_at(words, i + 1) == words[0].low and words[0].low in lx.PREPOSITIONS
         if word.low in {"and", "or"} and not word.fixed and repeats and not _is_infinitive(words[i + 1 :]):
@@ -232,7 +236,7 @@ def _excluded(site: _Site) -> Candidate | None:
     opener, words = site.words[0].low, site.words[: _aside_start(site.words)]
     governs = site.before if lemma(site.before) in lx.COVERING else ""
     marked = opener in {"for", "on", "to"} and not _is_infinitive(words)
-    if not governs and marked and any(lemma(word.low) in lx.COVERING for word in site.head[-4:]):
+    if not governs and marked and any(lemma(word.low) in _BESTOWING for word in site.head[-4:]):
         governs = site.before
     if (
         not governs
@@ -250,6 +254,8 @@ def _excluded(site: _Site) -> Candidate | None:
     ):
         return None
     if things[0].low in lx.PRONOUNS | {"this", "that", "these", "up"} or find_quantifier(things):
+        return None
+    if {word.low for word in things} & _MEANS_OF_CONTACT:
         return None
     if things[0].low in {"the", "your"} and benefits(spell(things[:4])):
         return None
@@ -275,6 +281,8 @@ def _measured(site: _Site) -> Candidate | None:
 def _described(site: _Site) -> Candidate | None:
     """ "You pay it on a vehicle that is registered here", "It covers machines bought after 2021"."""
     noun, low = site.before, site.words[0].low
+    if low in {"that", "which"} and len(site.words) == 1 and site.listing and is_plural(noun):
+        return site.reader.clause([], "who", Listing(site.listing.items, borrow(f"the {noun}")))
     if (
         len(site.words) < 3
         or "NOUN" not in classes(noun)
@@ -287,6 +295,8 @@ def _described(site: _Site) -> Candidate | None:
         if site.words[1].low in lx.MODALS or "you" in {word.low for word in site.words[2:4]}:
             return None
         return site.reader.clause(borrow(f"the {noun}") + site.words[1:], "who", site.listing)
+    if low == "whose":
+        return site.reader.clause(borrow("the") + site.words[1:], "who", site.listing)
     participle = "VBN" in verb_forms(low) and "VB" not in verb_forms(low)
     if participle and is_plural(noun) and (site.has_limit or site.words[1].low in {"at", "in", "by", "from"}):
         return site.reader.clause(borrow(f"the {lemma(noun, 'NOUN')} was") + site.words, "who")
@@ -299,6 +309,10 @@ def _aside_start(words: Words) -> int:
 
 def fronted_condition(reader: Reader, main: Words, phrase: Words) -> list[Candidate]:
     """ "After a year of service, ...", "For staff who work nights, ..."."""
+    size = phrase_at(phrase, 0, _BESIDES)
+    if size and verb_forms(low_at(phrase, size)) == {"VBG"}:
+        verb = lemma(phrase[size].low)
+        return [reader.clause(borrow(f"you must {verb}") + phrase[size + 1 :], "must")]
     if low_at(phrase, 0) == "as" and names_person(phrase[1:]) and noun_phrases(phrase[1:])[0].restricts:
         return [reader.nouns(phrase[1:])]
     head, found = adjunct_conditions(reader, main + phrase, len(main), None, bare=False)

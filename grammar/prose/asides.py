@@ -35,6 +35,9 @@ def protect(words: Words, text: str) -> Words:
         if (size := phrase_at(words, i, lx.IDLE)) and before in {",", ":"}:
             i += size + (low_at(words, i + size) == ",")
             continue
+        if word.low == "," and depth == 0 and (end := _interjection_end(words, i)):
+            i = end
+            continue
         if word.low == "-" and depth == 0 and i > paired_until:
             paired_until = next((j for j in range(i + 2, min(len(words), i + 12)) if words[j].low == "-"), -1)
             if paired_until < 0 and lows[1:2] and lows[1] in lx.CONJUNCTIONS:
@@ -47,6 +50,8 @@ def protect(words: Words, text: str) -> Words:
         if word.low == ":" and before in lx.MODALS and words[i + 1 :]:
             i += 1
             continue
+        if word.low == "plus" and (before in lx.DETERMINERS or (word.text == "Plus" and before != ":")):
+            word = replace(word, fixed=True)
         if word.low == "nor" and result and any(earlier.low in {"not", "never"} for earlier in result):
             word = replace(word, low="or")
         if word.low == "if" and depth == 0 and _ends_variant(result):
@@ -69,6 +74,15 @@ def protect(words: Words, text: str) -> Words:
     return result
 
 
+def _interjection_end(words: Words, comma: int) -> int:
+    """Where the sentence goes on after ", whether or not they work,", or 0."""
+    if not phrase_at(words, comma + 1, lx.INTERJECTIONS):
+        return 0
+    end = next((i + 1 for i in range(comma + 2, min(len(words), comma + 12)) if words[i].low == ","), 0)
+    resumes = low_at(words, end) not in lx.CONJUNCTIONS.keys() | lx.PRONOUNS - {"anyone"}
+    return end if end and (resumes or words[comma - 1].low in {"if", "or"}) else 0
+
+
 def _ends_variant(words: Words) -> bool:
     """After "30 hours, or 16 hours", an "if" belongs to the second amount alone."""
     start = next((i for i in range(len(words) - 1, 1, -1) if words[i].low == "or" and not words[i].fixed), 0)
@@ -85,6 +99,8 @@ def _opens_aside(words: Words, i: int) -> bool:
         return bool(rest) and rest[0].low not in lx.CONJUNCTIONS and words[i - 1].low not in {"if", "either"}
     if words[i].low == "," and words[i + 1 :] and words[i + 1].low in lx.AFTERTHOUGHTS:
         return [word.low for word in words[i + 2 : i + 3]] != ["long"]
+    if words[i].low == "," and low_at(words, i + 1) == "like":
+        return True
     return bool(phrase_at(words, i + (words[i].low == ","), lx.ASIDES))
 
 

@@ -8,13 +8,13 @@ from neurosym.core.document import Document
 from neurosym.core.limits import MAX_SENTENCE_WORDS
 from neurosym.core.outline import Candidate, Cue, Joiner, Span
 from neurosym.grammar import lexicon as lx
-from neurosym.grammar.clauses import find_verb, is_clause, is_negation
+from neurosym.grammar.clauses import find_verb, is_clause, is_negation, starts_with_verb
 from neurosym.grammar.prose.asides import protect
 from neurosym.grammar.prose.compounds import bracketed_variant, described_person
 from neurosym.grammar.prose.conjuncts import Conjunct, conjuncts
 from neurosym.grammar.prose.demands import find_must
 from neurosym.grammar.prose.fragments import NounPhrase, complete, names_person, noun_phrases, split_kinds
-from neurosym.grammar.prose.lists import Entry, Quantifier, closing_link, find_quantifier
+from neurosym.grammar.prose.lists import Entry, Quantifier, closing_link, find_quantifier, split_series
 from neurosym.grammar.prose.parser import parse
 from neurosym.grammar.prose.references import is_citation, is_pointer
 from neurosym.grammar.prose.tagging import Clause, split_sentence
@@ -30,6 +30,7 @@ from neurosym.grammar.words import (
     split_sentences,
     tokenize,
     trim,
+    verb_forms,
 )
 
 
@@ -106,6 +107,8 @@ class Reader:
         """A clause, split at its conjunctions. The list, if any, goes to the side that points at it."""
         if len(words) > MAX_SENTENCE_WORDS:
             return self.plain(words, "citation")
+        if listing is None and (inline := self._inline_list(words)) is not None:
+            return replace(inline, cue=cue)
         sides = conjuncts(words)
         if listing is None:
             sides = [side for side in sides if trim(side.words)] or sides[:1]
@@ -119,6 +122,21 @@ class Reader:
             if joined.cue == "pointer" or (joined.cue == "citation" and cue != "unless")
             else replace(joined, cue=cue)
         )
+
+    def _inline_list(self, words: Words) -> Candidate | None:
+        """ "One of these applies: you rent; you work; you study"."""
+        colon = next((i for i, word in enumerate(words) if word.low == ":" and not word.fixed), 0)
+        quantifier = find_quantifier(words[:colon]) if colon else None
+        if quantifier is None or quantifier.joiner == "open" or len(conjuncts(words[:colon])) > 1:
+            return None
+        items = split_series(words[colon + 1 :])
+        if len(items) < 2:
+            return None
+        stem = quantifier.stem
+        if (verb := find_verb(items[0])) and all(map(starts_with_verb, items[1:])):
+            stem, items[0] = items[0][:verb], items[0][verb:]
+        parts = tuple(self.fragment(item, stem, "item", None) for item in items)
+        return replace(self.plain(words[:colon], "part", quantifier.joiner, parts), k=quantifier.k)
 
     def _join(self, node: Tree[Token] | Token, sides: list[Conjunct], leaves: list[Candidate]) -> Candidate:
         if isinstance(node, Token):
@@ -210,6 +228,8 @@ class Reader:
 
     def _item_sentence(self, words: Words, stem: Words, listing: Listing | None) -> Candidate:
         words = trim(words)
+        if len(words) > 2 and words[-1].low == "?":
+            words = _as_statement(words[:-1])
         words = words[:-1] if len(words) > 1 and words[-1].low == "only" else words
         size = phrase_at(words, 0, lx.IF | (lx.WEAK_IF - {("after",), ("providing",)}))
         if size and not split_sentence(words).main:
@@ -253,7 +273,9 @@ class Reader:
             or stem[0].low == "it"
             or ([word.low for word in stem] == ["you", "are"] and stem[0].end == 0)
         )
-        if generic and not is_clause(words) and names_person(words) and words[0].low not in lx.POSSESSIVES:
+        nominal = not is_clause(words) and low_at(words, 0) not in lx.POSSESSIVES | lx.AUXILIARIES | lx.BE
+        predicate = bool(stem) and starts_with_verb(words) and bool(verb_forms(words[0].low) & {"VB", "VBZ"})
+        if generic and nominal and not predicate and names_person(words):
             return replace(self.nouns(words, listing), cue=cue)
         things = bool(stem) and stem[0].low == "it" and stem[0].end == 0 and listing is None
         if things and words and lemma(noun_phrases(words)[0].core[-1].low, "NOUN") in lx.CLAIMS:
@@ -357,6 +379,12 @@ class Reader:
 def is_open(words: Words) -> bool:
     """Whether a sentence breaks off, as a lead-in does."""
     return bool(words) and words[-1].low not in {".", "?", "!"}
+
+
+def _as_statement(question: Words) -> Words:
+    if question[0].low not in lx.AUXILIARIES or question[1].low != "you" or not question[2:]:
+        return question
+    return borrow("you" if question[0].low == "do" else f"you {question[0].low}") + question[2:]
 
 
 def _is_aside(fixed: bool, stem: Words) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import (
     find_verb,
+    is_adverb,
     is_clause,
     is_likely_verb,
     is_negation,
@@ -119,6 +120,8 @@ def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece |
     ):
         subject = borrow("your" if first == "whose" else "you")
         return Conjunct(_tag(conjunction, "CLAUSE", piece, closing), subject + right[1:])
+    if first == "that" and piece.conjunction and right[1:] and right[1].low in {"you", "your", "the"}:
+        return Conjunct(_tag(conjunction, "CLAUSE", piece, closing), right[1:])
     complete = left[-1].low not in lx.AUXILIARIES or verb_group_end(left, verb) < len(left)
     if complete and _is_clause(right, later, conjunction):
         return Conjunct(_tag(conjunction, "CLAUSE", piece, closing), right)
@@ -127,10 +130,14 @@ def _conjunct(left: Words, piece: _Piece, later: list[_Piece], closing: _Piece |
     if complete and (prefix := predicate_prefix(left, verb, right, conjunction)) is not None:
         negative = any(is_negation(word) for word in prefix[verb:])
         tag = _tag(conjunction, "VERB", piece, closing)
-        return Conjunct(
-            tag, borrow(prefix) + right, negative, not piece.mark and _in_infinitive(left, prefix, right)
-        )
+        loose = (not piece.mark or len(right) == 1) and _in_infinitive(left, prefix, right)
+        return Conjunct(tag, borrow(prefix) + right, negative, loose)
     prefix, loose = phrase_prefix(left, verb, right, conjunction)
+    # A noun after "proof that you earn enough to pay the rent and" belongs to the last verb, not the first.
+    skipped = left[len(prefix) :]
+    loose = loose or (
+        not piece.mark and any(a.low == "that" and b.low in lx.PRONOUNS for a, b in pairwise(skipped))
+    )
     negative = any(is_negation(word) or (word.low in {"no", "without"} and not word.fixed) for word in prefix)
     tag = _tag(conjunction, "PHRASE", piece, closing)
     return Conjunct(tag, borrow(prefix) + right, negative, loose)
@@ -152,6 +159,8 @@ def _is_one_expression(left: Words, piece: _Piece, right: Words) -> bool:
         before.low in {"at", "on"} and right[0].low in lx.PREPOSITIONS
     ):
         return True
+    if before.low.endswith("ly") and right[0].low.endswith("ly") and not piece.mark:
+        return is_adverb(before.low) and is_adverb(right[0].low)
     # "Citizens or residents who ..." share their "who".
     if (
         is_person(before.low)
@@ -211,6 +220,8 @@ def _is_clause(right: Words, later: list[_Piece], conjunction: str) -> bool:
     if not right or right[0].low in lx.RELATIVES or right[0].low in lx.PREPOSITIONS - {"at"}:
         return False
     inflected = any(verb_forms(word.low) & {"VBZ", "VBD"} for word in right[2:-1])
+    if len(right) > 2 and verb_forms(right[0].low) == {"VBG"} and right[1].low in {"made", "caused", "led"}:
+        return True
     if is_clause(right) or (conjunction == "and" and right[0].low in lx.POSSESSIVES and inflected):
         return True
     # The subject itself may be joined: "and your spouse or partner is ill".

@@ -17,11 +17,16 @@ def find_must(words: Words) -> int | None:
     }:
         return None
     for i in range(verb or 0, min(len(words), (verb or 0) + 4)):
-        if phrase_at(words, i, lx.MUST) or (words[i].low in {"need", "needs"} and i):
+        needs = words[i].low in {"need", "needs"} and i and not words[i].text.istitle()
+        if phrase_at(words, i, lx.MUST) or needs:
             grants = words[i].low == "shall" and any(
                 lemma(w.low) in lx.GRANTING | lx.DENYING or w.low in {"paid", "become", "apply"}
                 for w in words[i : i + 4]
             )
+            # "An application must be refused" and "the Registrar must grant" bind whoever decides.
+            ruling = lemma(low_at(words, i + 1 + (low_at(words, i + 1) == "be")))
+            decided = ruling in {"refuse", "reject", "decline", "deny", "grant", "issue"}
+            grants = grants or (decided and words[0].low != "you" and low_at(words, i + 3) != "by")
             return None if grants else verb if verb is not None else i
     return None
 
@@ -48,8 +53,9 @@ def restated(main: Words) -> tuple[Words, Words] | None:
     # "It is required that", "a further condition is that".
     that = next((i for i, low in enumerate(lows[:9]) if low == "that"), 0)
     before = {form for low in lows[:that] for form in (lemma(low), lemma(low, "NOUN"))}
-    demanding = before & {"require", "requirement", "condition", "necessary", "essential"}
-    if demanding and ("be" in before or lows[:2] == ["we", "require"]) and is_clause(main[that + 1 :]):
+    demanding = "be" in before and before & {"require", "requirement", "condition", "necessary", "essential"}
+    asking = "we" in before and (before & {"require", "insist"} or ("ask" in before and that > 2))
+    if (demanding or asking) and is_clause(main[that + 1 :]):
         return [], main[that + 1 :]
     active = lemma(lows[end - 1]) in {"require", "expect"} and not set(lows[verb:end]) & lx.BE
     to = next((i for i in range(end + 1, min(end + 5, len(main))) if lows[i] == "to"), 0)

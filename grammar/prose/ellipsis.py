@@ -10,7 +10,7 @@ from neurosym.grammar.clauses import (
     starts_with_verb,
     verb_group_end,
 )
-from neurosym.grammar.words import Words, classes, is_number, lemma, low_at, phrase_at, verb_forms
+from neurosym.grammar.words import Words, classes, is_number, is_person, lemma, low_at, phrase_at, verb_forms
 
 _TAILS = lx.PREPOSITIONS | lx.RELATIVES
 _CORRELATIVES = frozenset({"either", "both"})
@@ -153,6 +153,8 @@ def _phrase_start(left: Words, verb: int, right: Words, conjunction: str) -> tup
     tail = any(word.low in _TAILS and not word.fixed for word in right[1:])
     # The tail of "a spouse or a child of a veteran" belongs to both sides.
     shared_tail = tail and not any(left[i].low in _TAILS or left[i].fixed for i in free)
+    if low_at(right, 2) == "of" and is_person(left[-1].low) and not is_person(left[-1].low, lx.RELATIONAL):
+        shared_tail = False
 
     def last(lows: Collection[str]) -> int | None:
         return next((i for i in reversed(free) if left[i].low in lows), None)

@@ -51,6 +51,10 @@ def complete(item: Words, stem: Words) -> Words:
     )
     if surely_clause or ((not stem or bare_stem) and is_clause(item)):
         return item
+    if not stem and first == "your" and any(lemma(word.low) in lx.STATIVE_VERBS for word in item[3:-1]):
+        return item
+    if len(stem) > 2 and stem[-1].low == first and first in {"have", "be"}:
+        return borrow(stem[:-1]) + item
     if bare_stem and (starts_with_verb(item) or verb_forms(first)):
         return borrow(stem) + item
     if stem and stem[0].low == "it" and stem[0].end == 0 and (is_clause(item) or first in lx.BE):

@@ -1,14 +1,16 @@
 """What the items of a list are: conditions, things, or rules of their own."""
 
+from itertools import pairwise
+
 from neurosym.core.document import Document
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.prose.candidates import Reader, is_open
-from neurosym.grammar.prose.lists import Entry, closing_link
+from neurosym.grammar.prose.lists import Entry, closing_link, find_quantifier
 from neurosym.grammar.prose.tagging import Sentence, split_sentence
 from neurosym.grammar.topics import grants, is_demand, lemmas
-from neurosym.grammar.words import Words, borrow, spell
+from neurosym.grammar.words import Words, borrow, spell, trim
 
 _DECIDING = frozenset({"eligible", "entitle", "qualify", "ineligible", "payable"})
 
@@ -57,6 +59,35 @@ def after_the_end(document: Document, items: list[Entry]) -> list[Entry]:
     links = [closing_link(document, item) for item in items]
     last = max((i for i, link in enumerate(links) if link), default=len(items))
     return items[last + 2 :]
+
+
+def with_loose_lists(document: Document, entries: list[Entry]) -> list[Entry]:
+    """Joins the lists that layout does not show.
+
+    A list of questions belongs to the "If you answered yes to any of these" that follows it, and the
+    paragraph after "This must be true:" is its one item.
+    """
+    taken: set[int] = set()
+    for first, second in pairwise(entries):
+        if second.items or first.block < 0 or document.blocks[second.block].kind != "paragraph":
+            continue
+        asks = first.items and all("?" in document.blocks[item.block].text for item in first.items)
+        lead = document.blocks[first.block].text
+        if asks and lemmas(document.blocks[second.block].text) >= {"answer", "yes"}:
+            second.items, first.items = first.items, []
+        elif not first.items and lead.endswith(":") and "must be true" in lead:
+            first.items = [second]
+            taken.add(second.block)
+    return [entry for entry in entries if entry.block not in taken]
+
+
+def supposes(document: Document, lead: Words, items: list[Entry]) -> bool:
+    """Whether "If you are the child:" stands over rules of their own, as a heading would."""
+    if len(lead) < 5 or lead[0].low != "if" or split_sentence(lead).main or find_quantifier(lead):
+        return False
+    whole = trim(lead)[-1].low not in lx.AUXILIARIES | lx.PREPOSITIONS | lx.PRONOUNS | {"and", "or"}
+    openings = [_opening(document, item) for item in items]
+    return whole and all(is_clause(s.main) and words[0].text[0].isupper() for words, s in openings)
 
 
 def states_demands(document: Document, items: list[Entry]) -> bool:

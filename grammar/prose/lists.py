@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from neurosym.core.document import Document
 from neurosym.core.outline import Joiner
@@ -71,6 +72,18 @@ def closing_link(document: Document, entry: Entry) -> str:
     return entry.conjunction or lx.CONJUNCTIONS.get(last.rpartition(";")[2], "")
 
 
+def split_series(words: Words) -> list[Words]:
+    """The items of a list within a sentence, between its semicolons, or else its commas and last "or"."""
+    free = [i for i, word in enumerate(words) if not word.fixed]
+    cuts = [i for i in free if words[i].low == ";"] or [i for i in free if words[i].low == ","]
+    last = [i for i in free if words[i].low in lx.CONJUNCTIONS and i > max(cuts, default=0)]
+    if last and (not cuts or (words[cuts[-1]].low == "," and last[0] != cuts[-1] + 1)):
+        cuts.append(last[-1])
+    items = [words[start + 1 : end] for start, end in pairwise([-1, *cuts, len(words)])]
+    items = [trim(item[1:] if item and item[0].low in lx.CONJUNCTIONS else item) for item in items]
+    return [item for item in items if item]
+
+
 @dataclass(frozen=True)
 class Quantifier:
     joiner: Joiner
@@ -129,6 +142,8 @@ def find_quantifier(words: Words) -> Quantifier | None:
             low != "below" or i + 1 == len(lows) or lemma(lows[i - 1], "NOUN") in lx.CRITERIA_NOUNS
         ):
             if low == "following" and lows[i - 1 : i] != ["the"] and i:
+                continue
+            if low == "listed" and lows[i + 1 : i + 2] in (["on"], ["with"], ["as"], ["building"]):
                 continue
             start = i - (lows[i - 1] in {"the", "as"} and i > 0)
             return _with_stem("open", None, words[:start], lows[max(0, i - 2) :])

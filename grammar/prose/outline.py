@@ -14,20 +14,23 @@ from neurosym.grammar.prose.items import (
     is_paragraphs,
     stands_alone,
     states_demands,
+    supposes,
     things_stem,
+    with_loose_lists,
 )
 from neurosym.grammar.prose.lists import Entry, find_quantifier, nest
 from neurosym.grammar.prose.named_lists import with_named_lists
 from neurosym.grammar.prose.provisions import Reading, independent_clauses, read_sentence
+from neurosym.grammar.prose.rewording import answered
 from neurosym.grammar.prose.sections import Sections
 from neurosym.grammar.prose.tagging import split_sentence
 from neurosym.grammar.topics import benefits, grants, lemmas, likeness, names_criteria
-from neurosym.grammar.words import Words, is_plural, lemma, phrase_at, spell, tokenize, trim
+from neurosym.grammar.words import Words, borrow, is_plural, lemma, phrase_at, spell, tokenize, trim
 
 
 def outline(document: Document) -> Outline:
     walker = _Walker(document)
-    for entry in nest(document):
+    for entry in with_loose_lists(document, nest(document)):
         walker.read(entry)
     return Outline(document, tuple(with_named_lists(walker.provisions)), walker.glossary)
 
@@ -42,6 +45,8 @@ class _Walker:
         self._link = ""
         # The "Boot money." of a paragraph that starts "Boot money. Anyone who ...".
         self._run_in = ""
+        # The clause of an "If you are the child:" whose items are being read.
+        self._supposed: tuple[Reader, Words] | None = None
 
     def read(self, entry: Entry) -> None:
         block = self.document.blocks[entry.block] if entry.block >= 0 else None
@@ -60,6 +65,12 @@ class _Walker:
     def _read_paragraph(self, entry: Entry) -> None:
         reader = Reader(self.document, entry.block)
         sentences = reader.sentences()
+        if entry.items and len(sentences) == 1 and supposes(self.document, sentences[0], entry.items):
+            outer, self._supposed = self._supposed, (reader, trim(sentences[0])[1:])
+            for item in entry.items:
+                self._read_paragraph(item)
+            self._supposed = outer
+            return
         lead, listing = reader.lead_in(sentences, entry.items) if entry.items and sentences else (-1, None)
         if listing is not None and (not _leads(sentences[lead]) or is_paragraphs(self.document, entry.items)):
             listing = None
@@ -91,6 +102,15 @@ class _Walker:
                 self._run_in = spell(words)
             if (words[-1].low == "?" and n != lead) or (listing is not None and listing.stem and n > lead):
                 continue
+            if [word.low for word in words[:2]] == ["this", "term"] and self._headings:
+                term = self.document.blocks[self._headings[-1]].text.lstrip("0123456789. ")
+                words = borrow(f"{term} means") + words[3:]
+            if listing is not None and n == lead and self._spells_out(entry, words):
+                # The list says what the demand before it comes to, and takes its place.
+                self.provisions.pop()
+                listed = reader.clause(trim(words[2 + (words[2].low == "that") :]), "must", listing)
+                self._add(Reading("criteria", "", reader.plain(words, "body", "clauses", (listed,))))
+                continue
             pieces = independent_clauses(words)
             for piece in pieces:
                 if trim(piece):
@@ -105,16 +125,31 @@ class _Walker:
         for block in entry.remarks:
             self._read_paragraph(Entry(block))
 
+    def _spells_out(self, entry: Entry, words: Words) -> bool:
+        """ "You must have been affected. This means one of these:"."""
+        if len(words) < 4 or words[0].low not in {"this", "that"} or words[1].low != "means":
+            return False
+        return any(
+            p.form == "duty" and p.body.span.block == entry.block and len(list(p.body.walk())) == 2
+            for p in self.provisions[-1:]
+        )
+
     def _read_unled(self, items: list[Entry]) -> None:
         """A list with no lead-in belongs to its heading, except for items that are rules themselves."""
         rules = [item for item in items if stands_alone(self.document, item)]
         if rules and is_paragraphs(self.document, items):
             rules = items
         listed = [item for item in items if item not in rules]
+        if len(items) == 1 and self._is_caption(items[0]):
+            return
         if listed and not self._read_headed(listed):
             rules = items
         for item in rules:
             self._read_paragraph(item)
+
+    def _is_caption(self, item: Entry) -> bool:
+        """A folding panel's title is marked up as an item, before its table."""
+        return [block.kind for block in self.document.blocks[item.block + 1 : item.block + 2]] == ["row"]
 
     def _read_headed(self, items: list[Entry]) -> bool:
         """Offer a list as what its heading announces, and say whether that is all that the items can be."""
@@ -143,9 +178,13 @@ class _Walker:
 
     def _heading_condition(self) -> Candidate | None:
         """A heading such as "If you are a student" or "Part-time staff" says whom its rules are for."""
+        if self._supposed is not None:
+            return self._supposed[0].clause(self._supposed[1], "heading")
+        if not self._headings:
+            return None
         reader, words = self._heading()
         lows = [word.low for word in words]
-        if "?" in lows or not words:
+        if not words or {"?", "other", "we"} & {*lows}:
             return None
         start = next(
             (i for i, low in enumerate(lows[:3]) if low == "if" and (i == 0 or not lows[0].isalpha())), None
@@ -169,7 +208,17 @@ class _Walker:
         headings += (self._run_in,) if self._run_in else ()
         section = self._headings[-1] if self._headings else -1
         body = reading.body
-        if self._headings and reading.form != "definition" and (whom := self._heading_condition()):
+        if reading.form == "conditional" and reading.head.lower() in {"", "that is"}:
+            reading = replace(reading, head=answered(headings[-1]) if headings else "")
+            if not reading.head and all(part.cue == "unless" for part in body.parts):
+                # "But not if ..." limits what went before.
+                reading = replace(reading, head="You are eligible", link="only")
+        # A list that the sentence before announced has that sentence's conditions already.
+        announced = reading.form == "criteria" and any(
+            p.section == section and any(part.cue == "pointer" for part in p.body.walk())
+            for p in self.provisions[-3:]
+        )
+        if reading.form != "definition" and not announced and (whom := self._heading_condition()):
             said = [part.text for part in body.parts if part.cue in {"if", "noun", "who"}]
             if all(likeness(whom.text, text) < 0.4 for text in said):
                 body = replace(body, parts=(whom, *body.parts))

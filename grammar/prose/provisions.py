@@ -15,12 +15,14 @@ from neurosym.grammar.prose.candidates import Listing, Reader
 from neurosym.grammar.prose.demands import demands_state, find_must, having, restated
 from neurosym.grammar.prose.fragments import complete, names_person, noun_phrases
 from neurosym.grammar.prose.lists import find_quantifier
+from neurosym.grammar.prose.rewording import reworded, with_decider
 from neurosym.grammar.prose.subjects import narrowed_subject
 from neurosym.grammar.prose.tagging import Clause, split_sentence
 from neurosym.grammar.topics import benefits, lemmas, names_criteria
 from neurosym.grammar.words import (
     Words,
     borrow,
+    is_plural,
     lemma,
     low_at,
     phrase_at,
@@ -68,10 +70,11 @@ def independent_clauses(words: Words) -> list[Words]:
 
 
 def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Reading:
+    words = with_decider(words)
     if (labelled := _labelled_criteria(reader, words, listing)) is not None:
         return labelled
     sentence = split_sentence(words)
-    main = sentence.main
+    main = reworded(sentence.main)
     verb, must = find_verb(main), find_must(main)
     reader = Reader(reader.document, reader.index, _antecedent(main[: verb or 0]))
     conditions = [clause for clause in sentence.clauses if clause.tag != "PURPOSE"]
@@ -87,6 +90,11 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
         body = reader.plain(words, "body", "clauses", (*parts, *dependent))
         return Reading(form, head, body, sentence.link, gloss)
 
+    if must is None and (defined := _definition(main, verb)) is not None:
+        if low_at(defined[1], 0) == "one" and not names_person(defined[0]) and not listing:
+            # "A key post is one that we need" would say nothing in the place of its term.
+            return reading("statement", spell(main))
+        purpose = None
     if purpose and main and lemma(main[0].low) in lx.MEETING_VERBS - {"apply"}:
         main = borrow("you must") + main
     if purpose and verb and main[-1].low in {"needed", "required"} and not names_person(main[:verb]):
@@ -107,7 +115,7 @@ def read_sentence(reader: Reader, words: Words, listing: Listing | None) -> Read
             if named
             else reading("duty", "", demand)
         )
-    if main_list and _announces_criteria(main, verb):
+    if main_list and low_at(main, 0) != '"' and _announces_criteria(main, verb):
         lead = main if (q := find_quantifier(main)) and q.joiner != "open" else []
         listed = reader.clause(lead, "must", main_list)
         return reading("criteria", "" if lead else spell(main), listed)
@@ -166,11 +174,24 @@ def _defining(
     if names_person(meaning) and (listing or noun_phrases(meaning)[0].modifier):
         called = name[0].lower() + name[1:] if term[0].low in lx.ARTICLES else name
         return f"You are {called}", replace(reader.nouns(meaning, listing), cue="if"), None
+    if names_person(term) and meaning and names_person(meaning):
+        being = reader.clause(borrow("you are") + _without_closer(meaning), "if")
+        return f"You are {name[0].lower() + name[1:] if term[0].low in lx.ARTICLES else name}", being, None
     if listing:
         listed = reader.clause(borrow("it is"), "if", listing)
         return f"It is {name}", listed, (name, " or ".join(part.text for part in listed.parts))
     meaning = _without_closer(meaning)
-    return f"It is {name}", reader.clause(borrow("it is") + meaning, "if"), (name, spell(meaning))
+    if is_plural(low_at(term, len(term) - 1)):
+        # "The qualifying benefits are A and B", of which a condition asks for either.
+        meaning = [replace(word, low="or") if word.low == "and" else word for word in meaning]
+    phrase = noun_phrases(meaning)[0] if meaning else None
+    described = phrase and low_at(meaning, len(phrase.core)) in {"that", "which"} and phrase.modifier
+    described = meaning if is_clause(meaning) else described
+    return (
+        f"It is {name}",
+        reader.clause(described or borrow("it is") + meaning, "if"),
+        (name, spell(meaning)),
+    )
 
 
 def _labelled_criteria(reader: Reader, words: Words, listing: Listing | None) -> Reading | None:
@@ -225,6 +246,10 @@ def _announces_criteria(main: Words, verb: int | None) -> bool:
     subject = main[:verb]
     about = {lemma(word.low, "NOUN") for word in subject}
     predicate = {lemma(word.low) for word in main[verb:]}
+    if lemma(main[verb].low) in lx.RUNNING or predicate & {"end", "expire"}:
+        return False
+    if about == {"this"} and "true" in predicate:
+        return True
     if main[0].low == "there":
         about = {lemma(word.low, "NOUN") for word in main}
     if (about & {"condition"} and main[0].low == "there") or about & {
@@ -237,18 +262,20 @@ def _announces_criteria(main: Words, verb: int | None) -> bool:
     }:
         return True
     return (find_quantifier(subject) is not None or bool(about & lx.CRITERIA_NOUNS)) and bool(
-        predicate & lx.MEETING_VERBS
+        predicate & (lx.MEETING_VERBS | {"enough", "suffice", "sufficient"}) or predicate == {"will", "do"}
     )
 
 
 def _definition(main: Words, verb: int | None) -> tuple[Words, Words] | None:
-    for i in range(1, min(len(main), 9)):
+    for i in range(1, min(len(main), 12 if low_at(main, 0) == "in" else 9)):
         size = phrase_at(main, i, lx.DEFINING)
         quoted = main[i - 1].low in {'"', "'"}
         if not size and main[i].low in {"is", "are"} and verb == i:
             rest = main[i + 1 :]
             size = int(
                 quoted
+                or _explains_name(main[:i], rest)
+                or (bool(rest) and "qualifying" in {main[0].low, main[1].low} and is_plural(main[i - 1].low))
                 or (names_person(main[:i]) and names_person(rest) and bool(noun_phrases(rest)[0].modifier))
             )
         if [word.low for word in main[i : i + 2]] == ["we", "mean"] and main[0].low == "by":
@@ -262,8 +289,18 @@ def _definition(main: Words, verb: int | None) -> tuple[Words, Words] | None:
         start = i + (1 if main[i].low in {"is", "are"} and low_at(main, i + 1) != "defined" else size)
         term = main[:i]
         term = term[next((j + 1 for j, word in enumerate(term) if word.low == ","), 0) :]
+        if quoted:
+            term = term[next((j for j, word in enumerate(term[:-1]) if word.low == main[i - 1].low), 0) :]
         return [word for word in term if word.low not in {'"', "'"}], trim(main[start:])
     return None
+
+
+def _explains_name(term: Words, meaning: Words) -> bool:
+    """ "A Green Home is a property that ..."."""
+    named = len(term) > 1 and term[0].low in {"a", "an"} and all(word.text.istitle() for word in term[1:])
+    return (
+        named and low_at(meaning, 0) in {"a", "an", "any", "one"} and bool(noun_phrases(meaning)[0].modifier)
+    )
 
 
 def _without_closer(meaning: Words) -> Words:

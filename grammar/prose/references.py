@@ -28,6 +28,8 @@ def is_pointer(words: Words) -> bool:
     """ "You meet the requirements below" sets no condition of its own."""
     lemmas = {lemma(word.low, "NOUN") for word in words}
     verbs = {lemma(word.low) for word in words}
+    if lemmas == {"so"}:
+        return True
     if not lemmas & lx.CRITERIA_NOUNS and not lemmas & {"following", "these"}:
         return False
     quantifier = find_quantifier(words)

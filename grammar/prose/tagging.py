@@ -24,6 +24,7 @@ from neurosym.grammar.words import (
     verb_forms,
 )
 
+_ADVISED = frozenset({"out", "more", "us", "our", "if", "whether", "how"})
 _TIMING = frozenset({"when", "after", "once", "while"})
 
 
@@ -158,10 +159,29 @@ def _fronted(words: Words) -> tuple[str, Words, Words] | None:
         tag, size = "PURPOSE", 1
     elif "for" in (lows[0], lows[2 * (lows[1] == "order")]) and "to" in lows[2:10] and "must" in lows:
         tag, size = "PURPOSE", lows.index("to") + 1
+    elif (joint := _promise_start(words)) and lows[0] not in lx.ADVISING | lx.STEPS:
+        return "IF", borrow("you") + trim(words[:joint]), words[joint + 1 :]
     else:
         return None
     end = _main_start(words, size, tag)
     return tag, trim(words[size:end]), trim(words[end + (lows[end : end + 1] == ["then"]) :])
+
+
+def _promise_start(words: Words) -> int:
+    """The "and" of "Open an account and we will pay you £50", or 0."""
+    opens = words[1].low in lx.ARTICLES | {"your", "at"} or words[1].fixed
+    if "VB" not in verb_forms(words[0].low) or not opens or words[0].low in lx.AUXILIARIES:
+        return 0
+    lows = [word.low for word in words]
+    promises = ({"you", "we"}, {"will", "can", "could", "get"})
+    return next(
+        (
+            i
+            for i in range(2, len(lows) - 3)
+            if lows[i] == "and" and lows[i + 1] in promises[0] and lows[i + 2] in promises[1]
+        ),
+        0,
+    )
 
 
 def _unknown(low: str) -> set[str]:
@@ -181,6 +201,9 @@ def _main_start(words: Words, start: int, tag: str) -> int:
     clauses = [i for i in commas if _opens_clause(words[i:])]
     modal = [i for i in clauses if _is_consequence(words[i:])]
     orders = [i for i in commas if starts_with_verb(words[i:]) or words[i].low == "please"]
+    advice = [i for i in commas if words[i].low in lx.ADVISING and low_at(words, i + 1) in _ADVISED]
+    if advice and advice[0] < min(modal, default=len(words)):
+        return advice[0]
     if modal or (clauses and tag == "PURPOSE"):
         return (modal or clauses)[0]
     if clauses or len(orders) == len(commas) == 1:
@@ -297,10 +320,19 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
     if size := phrase_at(words, i, lx.IF):
         rest = [word.low for word in words[i + size : i + size + 1]]
         idle = rest and rest[0] in {"necessary", "needed", "required", "applicable", "possible", "so"}
-        return ("", 0) if before in lx.NOT_BEFORE_IF or idle else ("IF", size)
+        whether = before in lx.NOT_BEFORE_IF
+        if before == "out":
+            whether = lemma(low_at(words, i - 2)) in {"find", "work", "figure", "check"}
+        return ("", 0) if whether or idle else ("IF", size)
     if (size := phrase_at(words, i, lx.WEAK_IF)) and before not in lx.NOT_BEFORE_IF | lx.BE | {"say", "know"}:
         rest_words = words[i + size :]
         if words[i].low == "after" and is_number(low_at(rest_words, 0)):
+            return "", 0
+        # "A crop that had been cut when the storm struck" has its "when" in the relative clause.
+        said = [word.low for word in words[start + (find_verb(words[start:i]) or i) : i]]
+        if words[i].low in _TIMING and any(
+            a in lx.RELATIVES and b in {"had", "was", "were"} for a, b in pairwise(said)
+        ):
             return "", 0
         provided = words[i].low in {"provided", "providing"}
         if provided and before in lx.HAVE | lx.ADVERBS - {"only", "always", "however"}:
@@ -309,7 +341,10 @@ def _cue(words: Words, start: int, i: int, inside: bool) -> tuple[str, int]:
         if (not inside or provided or before in {"or", "and", "only"}) and find_verb(
             words[start:i]
         ) is not None:
-            listed = not rest_words and words[i].low in {"when", "where", "provided", "providing"}
+            # A list may follow the cue itself, or the subject after it: "when you:".
+            subject = low_at(rest_words, 0) in lx.PRONOUNS | {"the", "your"} and len(rest_words) < 3
+            subject = subject and (len(rest_words) == 1 or is_person(rest_words[1].low))
+            listed = (subject or not rest_words) and words[i].low not in {"after", "while"}
             opens = (
                 bool(rest_words)
                 and rest_words[0].low in lx.POSSESSIVES | lx.ARTICLES

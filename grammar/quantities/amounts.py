@@ -43,6 +43,8 @@ def _other(claim: Claim, target: Target) -> Claim | None:
     if not _same_owner(mention, target) or _elsewhere(mention, target):
         return None
     head = split_period(target.limit.unit)[0]
+    if mention.phrase.first - 1 in mention.story.inside and mention.following in ("days", "shifts", "nights"):
+        return None  # three 8-hour days
     if head == COUNT:
         return _count(claim, target)
     if head != DATE and dimension(head) not in ("time", "working_days") and _is_labelled(mention, target):
@@ -152,6 +154,9 @@ def _same_owner(mention: Mention, target: Target) -> bool:
     labelled = mention.previous == ":" and sense(mention.clause.owner) in target.keys  # Children: 4
     if labelled or same_person(mention.clause.owner, target.owner):
         return True
+    # "The death" is whoever's the scenario says it is.
+    if target.before[:1] == ["the"] and target.is_recency and sense(target.before[1]) in mention.senses:
+        return True
     # "The school" is nobody's in particular, so it may be that of a child or of a "he" who is never named.
     if target.before[:1] == ["the"] and target.owner == SELF and not is_currency(target.limit.unit):
         owner = mention.clause.owner
@@ -204,7 +209,8 @@ def _money(claim: Claim, target: Target) -> Claim | None:
         "partner" in target.keys and target.owner == SELF
     )
     own = _same_owner(mention, target)
-    if not own and not (household and PEOPLE.get(mention.clause.owner) == "partner"):
+    member = PEOPLE.get(mention.clause.owner)
+    if not own and not (household and (member == "partner" or (member == "child" and "family" in words))):
         return None
     keys = target.keys - {sense(target.money)} - ({"household", "partner"} if household else set())
     unearned = lexicon.UNEARNED & words - {*target.before, *target.after}
@@ -252,6 +258,9 @@ def _count(claim: Claim, target: Target) -> Claim | None:
         if not counted and mention.phrase.unit != COUNT and not mention.senses & target.keys:
             return None
         verbs = target.keys - {sense(word) for word in wanted}
+        same_verb = [mention.previous] == target.before[-1:] and lexicon.is_participle(mention.previous)
+        if not counted and same_verb and mention.senses <= target.keys:
+            return _certain(claim)  # I scored 22
         if not counted and verbs and verbs == mention.senses and split_period(mention.phrase.unit)[1]:
             return _certain(claim)  # I smoke 15 a day
         return replace(claim, threshold=SOME_WORDS if _akin(mention, target) else NO_WORDS)
@@ -259,6 +268,12 @@ def _count(claim: Claim, target: Target) -> Claim | None:
     sexed = lexicon.MALE | lexicon.FEMALE
     if any(word.removesuffix("s") in sexed and word not in wanted for word in counted):
         claim = _part(claim, Interval(claim.amount.interval.low))
+    said = {sense(word) for word in mention.lead + mention.after if _says_more(word, mention.story)}
+    narrowed = {word for word in target.words if word in lexicon.NARROWING or lexicon.is_participle(word)}
+    same_things = counted and {*map(sense, wanted)} <= nouns and not narrowed and not mention.negated
+    # "Three children at home" is how many "children live in the home".
+    if same_things and said - nouns and said - nouns <= target.keys:
+        return _certain(claim)
     return _by_overlap(claim, target)
 
 

@@ -277,6 +277,10 @@ class Story:
         if self.word(stop - 1) not in ("old", "olds", "y / o", "yo"):
             return self._holder_before(first)
         nouns = list(takewhile(is_content, self.words(stop, min(stop + 3, clause.stop))))
+        # "Our 3 year old goes to school" has a verb there.
+        nouns = list(
+            takewhile(lambda noun: not noun.endswith("s") or noun in PEOPLE or noun in THINGS, nouns)
+        )
         known = next((noun for noun in nouns if noun in PEOPLE or noun in THINGS), None)
         opening = self.words(clause.first, first)
         if {*opening[-2:]} & lexicon.COPULAS and self.word(first - 1) not in lexicon.POSSESSIVES:

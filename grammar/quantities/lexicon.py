@@ -104,6 +104,7 @@ CHANGES = frozenset(map(stem, _class("changes")))
 STARTING = frozenset(map(stem, _class("starting")))
 ENDING = frozenset(map(stem, _class("ending")))
 MAKING = frozenset(map(stem, _class("making")))
+GOODS, PRICING = _class("goods"), _class("pricing")
 BUYING = frozenset(map(stem, _class("buying")))
 MISSPELLINGS = {
     slip: word

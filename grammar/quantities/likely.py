@@ -17,6 +17,7 @@ from neurosym.grammar.quantities.target import Target
 
 _LIKELY = 0.88
 _PERSONS = frozenset({"i", "we", "you", "he", "she"})
+_FEES = frozenset({"fee", "charge", "deposit", "voucher", "discount", "refund", "fine"})
 _OPENERS = lexicon.DETERMINERS | lexicon.POSSESSIVES
 
 
@@ -33,6 +34,8 @@ def likely_claim(claims: Sequence[Claim], target: Target) -> Claim | None:
 def _fits(mention: Mention, target: Target, *, alone: bool) -> bool:
     if mention.negated or _interrupted(mention, target):
         return False
+    if alone and _is_price(mention, target):
+        return True
     before = _subject(mention) + mention.before
     said = [*before, *mention.after]
     asked = [word for word in target.words if sense(word) in target.keys]
@@ -52,6 +55,17 @@ def _fits(mention: Mention, target: Target, *, alone: bool) -> bool:
     if is_currency(target.limit.unit) and not named:
         return False
     return not _names_another(before, mention, target, missing) and not _goes_on(mention, target, asked)
+
+
+def _is_price(mention: Mention, target: Target) -> bool:
+    """ "A phone case worth €35" or "a €480 lens" is what "the goods" are worth."""
+    if not is_currency(target.limit.unit) or not {*target.words} <= lexicon.GOODS | lexicon.PRICING:
+        return False
+    priced = {"worth", "value", "valued"} & {*mention.before} or (
+        mention.previous in ("a", "an") and mention.after
+    )
+    costs = lexicon.MONEY.get(stem(mention.money), "cost") == "cost"
+    return bool(priced and costs and {*target.words} & lexicon.GOODS) and not _FEES & {*mention.after[:3]}
 
 
 def _stands_for(said: str, asked: str) -> bool:

@@ -12,7 +12,7 @@ from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.ages import could_be_age, person_claims, thing_claims
 from neurosym.grammar.quantities.amounts import claim_for, gap_claims, nothing_at_all, since_claims
 from neurosym.grammar.quantities.arithmetic import Amount, Measurement, compare
-from neurosym.grammar.quantities.claims import Claim
+from neurosym.grammar.quantities.claims import ALL_WORDS, SOME_WORDS, Claim
 from neurosym.grammar.quantities.conversion import convert
 from neurosym.grammar.quantities.likely import likely_claim
 from neurosym.grammar.quantities.mentions import Mention, read_scenario
@@ -92,6 +92,9 @@ def _confirmed(claims: list[Claim], limit: Limit, entails: Entails) -> list[Clai
         # The quantity has been found, so only a mention in the same words can be a rival to it.
         doubtful = [claim for claim in doubtful if claim.mention.corrects or claim.threshold < 0.5]
     doubtful = doubtful[:_MOST_PROBES]
+    if len(claims) == 1 and doubtful and doubtful[0].threshold == SOME_WORDS:
+        # With no rival, a mention that shares a word with the condition needs less from its probe.
+        claims = doubtful = [replace(doubtful[0], threshold=ALL_WORDS)]
     pairs = [(claim.mention.story.passage(claim.mention.clause), claim.probe) for claim in doubtful]
     scores = dict(zip(map(id, doubtful), entails(pairs), strict=True)) if pairs else {}
     return [

@@ -142,6 +142,9 @@ class Mention:
         asked = self.story.word(sentence.stop) == "?" and opening in lexicon.AUXILIARIES | lexicon.COPULAS
         stated = {"could"} if "not" in self.lead else set()
         stated |= set() if "plan to" in " ".join(self.lead) or "plan on" in " ".join(self.lead) else {"plan"}
+        # "The trip would be three weeks" is what the question is about.
+        supposed = "if" in self.story.words(sentence.start, sentence.stop)
+        stated |= {"would"} if "the" in self.before[:2] and not supposed else set()
         return asked or bool((lexicon.UNREAL - stated | {"may", "must", "limit", "threshold"}) & {*self.lead})
 
     @property
@@ -207,6 +210,8 @@ class Mention:
         word = self.story.word(index)
         if self.previous == "of":
             return word in lexicon.DESCRIPTIONS or word in ("boy", "girl", "child")
+        if lexicon.THINGS.get(word) == "pet":
+            return True
         return self.story.refers_to(index) is not None or word in ("who", "and", "but") or word in _MARKS
 
     @cached_property

@@ -21,7 +21,7 @@ from neurosym.grammar.structure.linking import link
 from neurosym.grammar.structure.third_parties import of_third_parties
 from neurosym.grammar.structure.traits import has_cue, is_bare_demand, is_requirement, pointers, scope
 from neurosym.grammar.structure.waivers import waived
-from neurosym.grammar.topics import content, grants, names_criteria, topic
+from neurosym.grammar.topics import content, grants, is_term, names_criteria, term, topic
 from neurosym.grammar.words import phrase_at, tokenize
 
 
@@ -212,8 +212,12 @@ class _Builder:
         self.texts.add(candidate.text)
         statement = candidate.statement
         after = candidate.after
-        for term, meaning in self.outline.glossary.items():
-            bare = term.removeprefix("a ").removeprefix("an ").removeprefix("the ")
+        for name, meaning in self.outline.glossary.items():
+            # A condition that is no more than the term is linked to its definition instead.
+            if term(name) == term(statement) and is_term(name):
+                break
+            bare = name.removeprefix("a ").removeprefix("an ").removeprefix("the ")
+            bare = bare if bare in statement.lower() else bare.removesuffix("s")
             if f" {bare} " in f" {statement.lower()} " and len(meaning) < 150 and meaning not in statement:
                 after = f"{after} ({bare}: {meaning})".strip()
                 break

@@ -119,7 +119,7 @@ def _choose(candidate: Candidate, choices: dict[Candidate, Choice], alternatives
     choices[candidate] = _by_joiner(candidate, alternatives or candidate.cue == "unless")
     required_list = choices[candidate] == Choice("all") and not alternatives
     for part in candidate.parts:
-        inherits = part.cue != "item" and len(candidate.parts) == 1
+        inherits = part.cue != "item" and (len(candidate.parts) == 1 or part.cue == "who")
         _choose(part, choices, alternatives and inherits)
         if part.cue in {"remark", "phrase"}:
             choices[part] = _OPTIONAL

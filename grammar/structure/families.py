@@ -22,6 +22,7 @@ from neurosym.grammar.topics import (
     initials,
     lemmas,
     names_criteria,
+    stem,
     subject_of,
     term,
     topic,
@@ -115,6 +116,8 @@ def _limits(provision: Provision) -> bool:
 
 def _decides(provision: Provision) -> bool:
     offered = provision.form == "duty" or provision.head.endswith("for you") or provision.body.has_list
+    built = traits.size(provision) > 1 or bool(benefits(provision.head))
+    offered = offered or (built and not traits.under_procedure(provision))
     return offered or is_requirement(provision) or is_denial(provision) or grants(provision.head)
 
 
@@ -153,13 +156,24 @@ def _find(provision: Provision, here: int, families: list[Family]) -> list[Famil
         named = _named(provision, here, families) if provision.form == "criteria" else []
         return named or _by_headings(provision, here, families)
     if not own_topic(provision) and _decides(provision):
-        return _by_headings(provision, here, families)[-1:]
+        # "This benefit" is the one that its own heading names.
+        fresh = "this" in lemmas(provision.head) and benefits(scope(provision)) and not provision.link
+        found = _by_headings(provision, here, families)[-1:]
+        return [f for f in found if not fresh or scope(f.anchor) == scope(provision) or _above(f, provision)]
     named = _named(provision, here, families)
+    if named and provision.form == "purpose":
+        # "To be eligible for leave" governs each kind of leave in the section above it.
+        above = [f for f in families if f.anchor.headings == provision.headings[:-1] and f.decides]
+        return named + [f for f in above if f not in named and own_topic(provision) <= topic(f.anchor.head)]
     if not named and provision.form == "purpose" and not benefits(provision.head):
         # "You need a phone to use the app" is one more requirement of the result beside it.
         beside = [f for f in families if f.decides and f.members[-1].section == provision.section]
         return beside[-1:] if traits.under_criteria(provision) else []
     return named
+
+
+def _above(family: Family, provision: Provision) -> bool:
+    return not scope(family.anchor) or scope(family.anchor) in provision.headings
 
 
 def _denied(provision: Provision, here: int, families: list[Family]) -> list[Family]:
@@ -176,13 +190,18 @@ def _denied(provision: Provision, here: int, families: list[Family]) -> list[Fam
     deciding = [family for family in families if family.decides]
     if len(deciding) > 1 and _is_general(provision):
         return deciding
-    if named := _named(provision, here, families):
-        return named
     words = own_topic(provision)
+    if named := _named(provision, here, families):
+        # One who cannot get what the whole page is about cannot get it in any of its ways.
+        title = frozenset().union(*map(topic, provision.headings[:1]))
+        whole = words <= title and not words <= {stem(word) for word in lx.BENEFITS}
+        others = [f for f in deciding if whole and f not in named and not is_denial(f.anchor)]
+        return named + [f for f in others if words <= topic(f.anchor.head)]
     titled = words <= frozenset().union(*map(_heading_words, provision.headings))
     listed = traits.under_criteria(provision) and not subject_of(provision.headings[-1])
     refuses = lemmas(provision.head) & (lx.GRANTING | lx.DENYING | {"pay", "apply", "consider", "help"})
-    if titled or listed or (refuses and not benefits(provision.head) & words):
+    echoes = len(deciding) == 1 and bool(words & deciding[0].words) and not benefits(provision.head) & words
+    if titled or listed or echoes or (refuses and not benefits(provision.head) & words):
         return _by_headings(provision, here, deciding)
     # A denial that follows a rule in its section is about that rule, whatever it calls it.
     beside = [f for f in deciding if f.position < here and f.members[-1].headings == provision.headings]
@@ -217,6 +236,8 @@ def _may_be_way(provision: Provision, family: Family) -> bool:
     if any(member.section == provision.section for member in family.members[-_WINDOW:]):
         return True
     if traits.under_questions(provision) or (provision.form == "statement" and provision.body.has_list):
+        return False
+    if traits.heading_words(provision) & {"end", "expire"} and provision.headings[-1].endswith("?"):
         return False
     if provision.link in _ANOTHER_WAY or traits.has_cue(provision, "heading"):
         return True
@@ -262,6 +283,8 @@ def _likeness(provision: Provision, words: frozenset[str], family: Family) -> fl
         shared = words & called or (same_scope and words & family.context)
         fits = len(words - family.context) <= (len(words & called) if supports else 0)
         return (0.15 + 0.2 * same_scope) * bool(shared and fits)
+    if provision.head == anchor.head and provision.headings[-1:] and provision.headings[-1].endswith("?"):
+        return 1.0
     own = frozenset(initials(anchor.head))
     if words & own or family.words & frozenset(initials(provision.head)):
         return 1.0
@@ -287,6 +310,9 @@ def _likeness(provision: Provision, words: frozenset[str], family: Family) -> fl
 def _by_headings(provision: Provision, here: int, families: list[Family]) -> list[Family]:
     """For a head that names nothing, such as "you do not qualify": the nearest heading that has a result."""
     families = [family for family in families if family.decides]
+    if not traits.under_procedure(provision):
+        apart = [family for family in families if not traits.under_procedure(family.anchor)]
+        families = apart or [family for family in families if traits.offers(family.anchor)]
     kinds = benefits(provision.head)
     families = [f for f in families if kinds & benefits(f"{f.anchor.head}. {scope(f.anchor)}")] or families
     path = provision.headings
@@ -303,7 +329,9 @@ def _by_headings(provision: Provision, here: int, families: list[Family]) -> lis
             if main:
                 return [max(main, key=lambda f: (traits.under_criteria(f.anchor), -f.position))]
             if not passed:
-                return [family for family in under if traits.offers(family.anchor)] or under[-1:]
+                return [family for family in under if traits.offers(family.anchor)] or [
+                    max(reversed(under), key=lambda family: traits.size(family.anchor))
+                ]
             alone = len(under) == 1 and (is_denial(provision) or traits.is_bare_demand(provision))
             return under if alone and under[0].anchor.headings != path else []
         called = [

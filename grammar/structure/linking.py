@@ -10,7 +10,7 @@ from neurosym.grammar.clauses import is_clause
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.rules_file import as_group
 from neurosym.grammar.structure.names import name_all
-from neurosym.grammar.topics import is_term, lemmas, term
+from neurosym.grammar.topics import is_term, lemmas, term, terms
 from neurosym.grammar.words import tokenize
 
 # Definitions within definitions are followed this far, which bounds the size of a tree.
@@ -19,8 +19,9 @@ _MAX_REFERENCE_DEPTH = 4
 
 def link(results: Sequence[Result], glossed: set[str]) -> tuple[Result, ...]:
     """`glossed` are definitions that were written into their conditions, and so are no results."""
+    cited = {term(c.statement) for c in conditions(*(r.rule for r in results))} if glossed else set()
     if len(glossed) < len(results):
-        results = [result for result in results if result.id not in glossed]
+        results = [result for result in results if result.id not in glossed or term(result.text) in cited]
     linker = _Linker(results)
     return tuple(replace(result, id=linker.ids[result.id], rule=linker.rule(result)) for result in results)
 
@@ -79,7 +80,7 @@ class _Linker:
     def _definition(self, condition: Condition) -> Result | None:
         if condition.limit is not None or len(self.open) > _MAX_REFERENCE_DEPTH:
             return None
-        result = self.terms.get(term(condition.statement))
+        result = next((self.terms[name] for name in terms(condition.statement) if name in self.terms), None)
         if result is None or result.id in self.open:
             return None
         opposed = is_negative(result.text) != is_negative(condition.statement)

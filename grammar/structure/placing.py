@@ -47,7 +47,7 @@ def _role(
             return other is not anchor
         return not traits.is_bare_demand(other) and is_denial(other) != negative
 
-    if waived(provision, earlier) and not traits.is_duty_result(anchor):
+    if waived(provision, earlier) and not traits.is_duty_result(anchor) and not traits.pointers(provision):
         return "exception", False
     if earlier and traits.is_retraction(provision):
         waives = (
@@ -92,6 +92,9 @@ def _is_route(provision: Provision, others: list[Provision]) -> bool:
     """Whether it is one of several lists after "you must meet one of these routes"."""
     lists = [other for other in others if other.form == "criteria"]
     if provision.form != "criteria" or not lists or any(p.link == "and" for p in (provision, *lists)):
+        return False
+    if sum(bool(traits.pointers(other)) and other.form != "criteria" for other in others) > len(lists):
+        # Each list has a sentence of its own that announces it.
         return False
     quantifiers = [
         find_quantifier(tokenize(pointer.text)) for other in others for pointer in traits.pointers(other)

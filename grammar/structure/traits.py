@@ -24,6 +24,12 @@ def pointers(provision: Provision) -> list[Candidate]:
     return [part for part in provision.body.walk() if part.cue == "pointer"]
 
 
+def size(provision: Provision) -> int:
+    """How many conditions its cue words mark."""
+    cued = [part for part in provision.body.parts if part.cue in {"if", "unless", "who", "noun", "must"}]
+    return sum(not inner.parts for part in cued for inner in part.walk())
+
+
 def is_denial(provision: Provision) -> bool:
     """Whether it says when something does not hold."""
     if provision.form == "criteria":
@@ -58,6 +64,9 @@ def is_duty_result(provision: Provision) -> bool:
     if "not" not in head and furnishes and (provision.link == "also" or _under_eligibility(provision)):
         return False
     if provision.body.text.lower().startswith("every ") and verb != "be":
+        return True
+    licensed = verb in {"hold", "have"} and head & lx.PERMITS and "not" not in head
+    if licensed and has_cue(provision, "who") and not under_criteria(provision):
         return True
     stative = lx.STATIVE_VERBS - {"get"} - (lx.CHORES if conditional else frozenset())
     if verb in stative and not head & {"registered", "paid", "repaid"}:
@@ -97,7 +106,12 @@ def is_order(provision: Provision) -> bool:
     """ "Tell us if ...", which has no subject."""
     words = tokenize(provision.head)
     first = low_at(words, 0)
-    return first == "please" or ((starts_with_verb(words) or first in lx.ADVISING) and not is_clause(words))
+    points = first in lx.ADVISING and low_at(words, 1) in {"more", "out", "about", "how", "our", "the"}
+    return (
+        first == "please"
+        or points
+        or ((starts_with_verb(words) or first in lx.ADVISING) and not is_clause(words))
+    )
 
 
 def is_retraction(provision: Provision) -> bool:
@@ -134,8 +148,8 @@ def demanded_verb(provision: Provision) -> str:
         must = must.parts[0]
     words = tokenize(must.statement) if must else []
     for i in range(len(words)):
-        if size := phrase_at(words, i, lx.MUST):
-            verb = skip_adverbs(words, i + size + (low_at(words, i + size) == ":"))
+        if length := phrase_at(words, i, lx.MUST):
+            verb = skip_adverbs(words, i + length + (low_at(words, i + length) == ":"))
             return lemma(words[verb].low) if verb < len(words) else ""
     return "be"
 
