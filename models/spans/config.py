@@ -26,6 +26,7 @@ class FusionConfig:
     retrieved_words: int = 300
     # What validation data chose: see `neurosym.datasets.conditionalqa.conventions`.
     condition_threshold: float = 0.5
+    span_condition_threshold: float = 0.5
     further_answer_threshold: float = 0.5
 
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from neurosym.models.spans.config import FusionConfig
     from neurosym.models.spans.fusion import FusionModel
 
+# Conditions come in sets, so those nearly as probable as the likeliest are given with it.
+_NEARLY = 0.75
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -42,20 +45,26 @@ def read_question(question: Question, model: FusionModel) -> Reading:
 
 
 def own_replies(reading: Reading, config: FusionConfig) -> tuple[Reply, ...]:
-    """A lone answer has every condition above the threshold. Of several, each has those beside it."""
+    """A yes may have the likeliest conditions, and each of several answers those that stand beside it.
+
+    The annotators seldom gave any to a no or to a lone span, so those get none.
+    """
     decoded, page = reading.decoded, reading.question.document
     chances = dict(zip(reading.places, decoded.to_check, strict=True))
-    kept = {at for at, chance in chances.items() if chance >= config.condition_threshold}
     if not decoded.spans:
         label = max(decoded.labels, key=decoded.labels.__getitem__)
+        best = max(chances.values(), default=0.0)
+        conditional = label == "yes" and best >= config.condition_threshold
+        kept = [at for at, chance in chances.items() if conditional and chance >= _NEARLY * best]
         return () if label == "irrelevant" else (_reply(page, label, kept),)
     floor = config.further_answer_threshold * decoded.spans[0].score
     spans = [decoded.spans[0], *(span for span in decoded.spans[1:] if span.score >= floor)]
+    kept = [at for at, chance in chances.items() if spans[1:] and chance >= config.span_condition_threshold]
     replies = []
     for span in spans:
         at = reading.places[span.passage]
         near = {c for c in kept if c in (at, page.lead_in(at)) or page.lead_in(c) == at}
-        replies.append(_reply(page, page.texts[at][span.start : span.end], near if spans[1:] else kept))
+        replies.append(_reply(page, page.texts[at][span.start : span.end], near))
     return tuple(replies)
 
 
@@ -70,10 +79,21 @@ def choose_thresholds(readings: Sequence[Reading], config: FusionConfig) -> Fusi
     def worth(gold: tuple[Reply, ...], replies: tuple[Reply, ...]) -> float:
         return (1 + is_conditional(gold)) * score_question(gold, replies).f1_with_conditions
 
-    steps = [n / 20 for n in range(20, 0, -1)]
+    def total(tried: FusionConfig) -> float:
+        return sum(worth(r.question.answers or (), own_replies(r, tried)) for r in readings)
+
+    # Few elements are conditions, so their probabilities are small.
+    chances = [1.0, 0.7, 0.5, 0.4, 0.3, 0.25, *(n / 100 for n in (*range(20, 6, -2), 6, 5, 4, 3, 2))]
+    shares = [n / 20 for n in range(20, 0, -1)]
+    # No question is touched by both this threshold and the other two.
+    config = max((replace(config, condition_threshold=chance) for chance in chances), key=total)
     return max(
-        (replace(config, condition_threshold=a, further_answer_threshold=b) for a in steps for b in steps),
-        key=lambda tried: sum(worth(r.question.answers or (), own_replies(r, tried)) for r in readings),
+        (
+            replace(config, span_condition_threshold=chance, further_answer_threshold=share)
+            for chance in chances
+            for share in shares
+        ),
+        key=total,
     )
 
 

@@ -80,7 +80,7 @@ KIND = Kind(
     _build,
     _lessons,
     _objective,
-    free_settings=("condition_threshold", "further_answer_threshold"),
+    free_settings=("condition_threshold", "span_condition_threshold", "further_answer_threshold"),
     calibration_sources=("conditionalqa",),
     calibrate=_calibrate,
 )

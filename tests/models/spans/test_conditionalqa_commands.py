@@ -87,8 +87,10 @@ def test_the_trained_folder_is_a_span_reader(folder):
 
 
 def test_predict_takes_unlabelled_questions_and_goes_on_past_a_missing_page(
-    folder, options, tmp_path, capsys
+    folder, options, tmp_path, capsys, monkeypatch
 ):
+    # Nothing of the pipeline's answer is written, so it must not be run.
+    monkeypatch.delattr("neurosym.pipeline.Reasoner._answer")
     rows = json.loads((folder / "questions.json").read_text())[:2]
     rows = [{key: row[key] for key in ("id", "url", "question", "scenario")} for row in rows]
     questions = write(tmp_path / "test.json", [{"id": "lost", "url": "gone", "question": "Can I?"}, *rows])

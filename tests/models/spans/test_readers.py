@@ -19,6 +19,7 @@ class PointsAt:
     """Stands for a network whose answer is each use of one token."""
 
     config = SimpleNamespace(max_position_embeddings=130)
+    device = "cpu"
 
     def __init__(self, token):
         self.token = token
@@ -66,6 +67,16 @@ def test_the_default_reader_finds_a_date_and_knows_when_there_is_none(default):
 def test_a_model_with_no_answering_head_is_refused(tiny_nli):
     with pytest.raises(ModelError, match="not an extractive question-answering model"):
         load_span_reader(tiny_nli)
+
+
+def test_the_whole_reader_goes_to_the_device(tiny_t5):
+    assert {p.device.type for p in load_span_reader(tiny_t5, "meta").model.parameters()} == {"meta"}
+
+
+def test_the_shipped_weights_answer_on_request():
+    passages = ["You must apply by 31 March 2025.", "The fee is £20."]
+    spans = load_span_reader("conditionalqa")("How much is the fee?", "I want to apply.", passages)
+    assert texts(passages, spans)[0] == "£20"
 
 
 def words(text):

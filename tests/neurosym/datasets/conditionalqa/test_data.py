@@ -84,8 +84,19 @@ def test_a_lesson_finds_the_answers_words_and_each_elements_role():
 def test_each_of_several_answers_gets_its_own_conditions():
     spans = (Span(1, 16, 20, 0.5), Span(2, 20, 26, 0.4), Span(0, 4, 7, 0.1))
     reading = Reading(FEE, (5, 6, 7), Decoded(spans, {}, (0.1, 0.6, 0.4)))
-    assert own_replies(reading, FusionConfig(condition_threshold=1)) == (Reply("£610"), Reply("£1,220"))
+    assert own_replies(reading, FusionConfig(span_condition_threshold=1)) == (Reply("£610"), Reply("£1,220"))
     assert own_replies(reading, choose_thresholds([reading], FusionConfig())) == FEE.answers
+
+
+def test_only_a_yes_gets_the_likeliest_conditions():
+    def replies(label, threshold):
+        reading = Reading(FEE, (1, 2, 3), Decoded((), {label: 1.0}, (0.1, 0.3, 0.25)))
+        return own_replies(reading, FusionConfig(condition_threshold=threshold))
+
+    assert replies("yes", 0.3) == (Reply("yes", PAGE.contents[2:4]),)
+    assert replies("yes", 0.4) == (Reply("yes"),)
+    assert replies("no", 0.3) == (Reply("no"),)
+    assert replies("irrelevant", 0.3) == ()
 
 
 def test_partial_pages_are_filled_from_their_own_side_of_the_split():
