@@ -157,7 +157,8 @@ def _describe(answer: Answer, node: TreeNode) -> list[list[str | tuple[str, str]
     if answer.decision != "conflict":
         mark = _OPEN_MARKS.get(node.state or "", mark)
     grounds = _grounds(node)
-    return [[mark, _wording(node), where], *([[(grounds, "dim")]] if grounds else [])]
+    first: list[str | tuple[str, str]] = [mark, _wording(node), where]
+    return [first, [(grounds, "dim")]] if grounds else [first]
 
 
 def _wording(node: TreeNode) -> str:
