@@ -33,8 +33,10 @@ class FloatLinear:
         if not self._weight.is_mkldnn:
             x = nn.functional.linear(x, self._weight, self._bias)
             return nn.functional.gelu(x) if self._gelu else x
-        after = ("gelu", [], "none") if self._gelu else ("none", [], "")
-        y: Tensor = torch.ops.mkldnn._linear_pointwise(_rounded_up(x), self._weight, self._bias, *after)
+        after = "gelu" if self._gelu else "none"
+        y: Tensor = torch.ops.mkldnn._linear_pointwise(
+            _rounded_up(x), self._weight, self._bias, after, [], "none"
+        )
         return y[: len(x)]
 
 

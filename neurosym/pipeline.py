@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -132,27 +132,29 @@ class Reasoner:
     def _read_for(self, case: Case) -> tuple[Rulebook, bool]:
         return self._readings.get(case.rules, case)
 
-    def _answer(self, case: Case) -> Answer:
-        prepared = self._prepare(case)
+    def _answer(self, case: Case, prepared: Prepared | None = None) -> Answer:
+        prepared = prepared or self._prepare(case)
         answer = conclude(case, *self._interpret(case, prepared), **prepared.options)
         return answer if prepared.goal is None else self._wording.with_warnings(answer)
 
     def _answer_many(self, cases: Sequence[Case]) -> list[Answer | Exception]:
         """The cases share the encoder's batches. One that fails gives its error, and costs no other."""
+        # A case is started afresh each time that it waits for the encoder.
+        prepare = cache(lambda at: self._prepare(cases[at]))
 
-        def attempt(case: Case) -> Answer | Exception:
+        def attempt(at: int) -> Answer | Exception:
             try:
-                return self._answer(case)
+                return self._answer(cases[at], prepare(at))
             except ModelError:
                 raise
             except Exception as error:
                 return error
 
         found: list[Answer | Exception] = []
-        for at, case in enumerate(cases):
+        for at in range(len(cases)):
             if "_model" in vars(self):
-                return [*found, *self._model.entailment.together(attempt, cases[at:])]
-            found.append(attempt(case))
+                return [*found, *self._model.entailment.together(attempt, range(at, len(cases)))]
+            found.append(attempt(at))
         return found
 
     def _prepare(self, case: Case) -> Prepared:

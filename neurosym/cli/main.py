@@ -1,6 +1,7 @@
 """The `neurosym` command. Each command imports what it needs when it runs, so that --help is instant."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from neurosym.core.errors import NeurosymError
 COMMANDS = (ask, chat, predict, read, audit, verify, train, evaluate, compare, study)
 # What a shell reports for a process ended by SIGINT and by SIGPIPE.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,6 +45,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    # Importing torch makes a million lasting objects, which the collector would go through again and again.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         arguments = build_parser().parse_args(argv)
         status = arguments.run(arguments)

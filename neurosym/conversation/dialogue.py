@@ -37,6 +37,9 @@ class Conversation:
     ('yes', None)
     """
 
+    _position: Position
+    _pending: Turn | None
+
     def __init__(
         self,
         rules: os.PathLike[str] | str,
@@ -157,7 +160,7 @@ class Conversation:
                 "not have. Resume it with the model and the version that saved it, or start a new one."
             )
         self._position = self._after(steps)
-        self._pending: Turn | None = None
+        self._pending = None
         # By real path, the bytes that this conversation knows to be its own.
         self._written: dict[str, bytes] = {}
 

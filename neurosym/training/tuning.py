@@ -50,7 +50,9 @@ def tune(model: TReasoner, sources: Sequence[Data], seed: int, report: Callable[
 
     def read() -> list[_Row]:
         readings = model.entailment.together(lambda item: reasoner._interpret(item[0].case), weighed)
-        return [_Row(*item, *found) for item, found in zip(weighed, readings, strict=True)]
+        return [
+            _Row(example, weight, *found) for (example, weight), found in zip(weighed, readings, strict=True)
+        ]
 
     def harms(item: tuple[Example, float]) -> list[float]:
         example, weight = item

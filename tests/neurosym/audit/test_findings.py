@@ -75,7 +75,9 @@ def test_clashing_facts_are_named_with_each_rows_own_values(audit):
 
 def test_rows_that_settle_the_same_conditions_are_solved_once_and_answer_as_ask_does(audit, monkeypatch):
     asked, answer = [], Reasoner._answer
-    monkeypatch.setattr(Reasoner, "_answer", lambda self, case: asked.append(case.id) or answer(self, case))
+    monkeypatch.setattr(
+        Reasoner, "_answer", lambda self, case, *more: asked.append(case.id) or answer(self, case, *more)
+    )
     done = audit(table(*(f"{age},yes,y,{age},{age}00,y," for age in range(16, 40))))
     # The rows of one chunk are asked together.
     assert asked == ["16", "18", "19", "20"]

@@ -29,11 +29,11 @@ from pathlib import Path
 from neurosym.models import loading
 from neurosym.pipeline import Reasoner
 
-def dangerous(self, case, answer=Reasoner._answer):
+def dangerous(self, case, *more, answer=Reasoner._answer):
     if case.id == "fatal" or (case.id == "once" and not Path("killed").exists()):
         Path("killed").touch()
         os.kill(os.getpid(), 9)
-    return answer(self, case)
+    return answer(self, case, *more)
 
 def counted(*arguments, load=loading.load_reasoner):
     with open("loads", "a") as file:

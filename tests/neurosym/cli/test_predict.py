@@ -26,11 +26,11 @@ def fail_on(monkeypatch, name, error):
     """Make one case raise, and give what the output held at that moment."""
     answer, seen = Reasoner._answer, []
 
-    def failing(self, case):
+    def failing(self, case, *more):
         if case.id == name:
             seen.append(OUT.read_text(encoding="utf-8"))
             raise error
-        return answer(self, case)
+        return answer(self, case, *more)
 
     monkeypatch.setattr(Reasoner, "_answer", failing)
     return seen
