@@ -83,7 +83,8 @@ def find_fault(question: str, condition: Condition, person: Person, context: str
     names = _names(versions[1], condition)
     if same:
         return None if names <= {word.text for word in asked} else "name"
-    return _difference(keys, *map(_keys, versions), {name.lower() for name in names})
+    stated_keys, essential = map(_keys, versions)
+    return _difference(keys, stated_keys, essential, {name.lower() for name in names})
 
 
 def asked_about(question: str, conditions: Sequence[Condition], person: Person) -> list[Condition]:

@@ -108,7 +108,7 @@ def apart_from(result: Result, schedule: Schedule) -> Result | None:
     def pruned(node: Node) -> Node | None:
         if isinstance(node, Condition):
             # A result that was read from an answer's sentence may have a condition from its heading.
-            texts = choosing.get(node.line) or choosing.get(result.line, ())
+            texts = choosing.get(node.line) or choosing.get(result.line, [])
             return None if any(text in node.text or node.text in text for text in texts) else node
         if node.id is not None or node.kind == "at_least":
             return node

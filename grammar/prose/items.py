@@ -5,6 +5,7 @@ from itertools import pairwise
 from neurosym.core.document import Document
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.clauses import find_verb, is_clause
+from neurosym.grammar.idioms import plainly
 from neurosym.grammar.plain import is_negative
 from neurosym.grammar.prose.candidates import Reader, is_open
 from neurosym.grammar.prose.lists import Entry, closing_link, find_quantifier
@@ -26,7 +27,7 @@ def is_paragraphs(document: Document, items: list[Entry]) -> bool:
     for item in items:
         words, sentence = _opening(document, item)
         main = spell(sentence.main)
-        said = lemmas(main)
+        said = lemmas(plainly(main.lower()))
         modal = said & {"can", "may", "will", "shall"} and (grants(main) or bool(item.items))
         cites = "apply" in said and said & lx.CITED_THINGS
         whole = bool(words) and words[0].text[0].isupper() and (item.items or not is_open(words))

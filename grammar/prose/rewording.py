@@ -40,8 +40,9 @@ def reworded(main: Words) -> Words:
     for start, end, plain in idioms(lows):
         first, stop = lows.count(" ", 0, start), lows.count(" ", 0, end) + 1
         if stop <= len(main) and not main[first].fixed:
-            place = {"start": main[first].start, "end": main[stop - 1].end}
-            main = [*main[:first], *(replace(word, **place) for word in borrow(plain)), *main[stop:]]
+            span = main[first].start, main[stop - 1].end
+            put = [replace(word, start=span[0], end=span[1]) for word in borrow(plain)]
+            main = [*main[:first], *put, *main[stop:]]
     return main
 
 
@@ -63,8 +64,8 @@ def _as_demand(main: Words) -> Words:
         main = main[colon + 1 :]
     modal = find_verb(main) or 0
     if low_at(main, modal) in {"can", "may"} and low_at(main, modal + 1) == "not":
-        following = [word.low for word in main[modal + 2 : modal + 4]]
-        if following[:1] == ["exceed"] or (following[:1] == ["be"] and lx.COMPARATIVES & {*following}):
+        bound = [word.low for word in main[modal + 2 : modal + 4]]
+        if bound[:1] == ["exceed"] or (bound[:1] == ["be"] and lx.COMPARATIVES & {*bound}):
             return [*main[:modal], replace(main[modal], low="must"), *main[modal + 1 :]]
     if [word.low for word in main[:3]] != ["you", "can", "not"]:
         return main

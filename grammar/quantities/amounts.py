@@ -43,8 +43,6 @@ def _other(claim: Claim, target: Target) -> Claim | None:
     if not _same_owner(mention, target) or _elsewhere(mention, target):
         return None
     head = split_period(target.limit.unit)[0]
-    if mention.phrase.first - 1 in mention.story.inside and mention.following in ("days", "shifts", "nights"):
-        return None  # three 8-hour days
     if head == COUNT:
         return _count(claim, target)
     if head != DATE and dimension(head) not in ("time", "working_days") and _is_labelled(mention, target):
