@@ -19,7 +19,7 @@ from neurosym.training.sources import examples
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _RELEVANCE_THRESHOLDS = (0.5, 0.35, 0.2, 0.1)
 # A weight of 0 would keep the neural side out of the final answer altogether.
-_NEURAL_WEIGHTS = (0.5, 1.0, 2.0, 4.0)
+_NEURAL_WEIGHTS = (0.25, 0.5, 1.0, 2.0)
 # What a wrong yes or no costs, where any other wrong decision costs 1.
 _HARM = 2.0
 
