@@ -59,6 +59,15 @@ def lacks_subject(condition: Condition) -> bool:
     return condition.before.lower() == "it is"
 
 
+def leaves_a_choice(condition: Condition, person: Person) -> bool:
+    """For a plain clause the check accepts little but the grammar's own question."""
+    stated = addressed(condition.statement, person)
+    framed = unframed(tokenize(as_question(condition.statement, person))) is not None and not is_denial(
+        stated
+    )
+    return framed or lacks_subject(condition) or _without_illustrations(stated) != stated
+
+
 def find_fault(question: str, condition: Condition, person: Person, context: str | None) -> Fault | None:
     """In place of a bare phrase's "it is", a question may use words of `context`: any, if it is None."""
     asked, stated = tokenize(question), addressed(condition.statement, person)

@@ -169,4 +169,5 @@ def _match(
     )
     listed = "; ".join(c.text for c in leaves[:6])
     passage = " ".join(f"{result.topic}. {result.text}. {listed}".lstrip(". ").split()[:60])
-    return Match(result, passage, question, score, relevant, negated, features, not asked or coverage[1] == 1)
+    plain = not asked or coverage[1] == 1
+    return Match(result, passage, question, score, relevant, negated, features, plain, wants)

@@ -10,7 +10,7 @@ from neurosym.models.settings import SHIPPED, parse_settings, read_settings, set
 KIND = "treasoner"
 INPUTS = ("statement", "paper", "passage")
 # The parts that can be trained.
-PARTS = ("entailment", "relevance", "structure", "reasoner", "gaps")
+PARTS = ("entailment", "relevance", "structure", "reasoner")
 
 
 @dataclass(frozen=True)

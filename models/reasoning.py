@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from neurosym.core.reading import Basis, Problem, State
 from neurosym.core.rulebook import Group
+from neurosym.models.features import one_hot
 from neurosym.models.goal import Slot, leaves
 
 DECISIONS = ("yes", "no", "inquire")
@@ -37,12 +38,12 @@ class Layout:
 def lay_out(problem: Problem, slots: list[Slot], structured: bool = True) -> Layout:
     """Without `structured`, as in the paper, the conditions are a flat set."""
     turns = problem.evidence.unmatched[-_COUNTS:]
-    rows = [_one_hot("summary", _KINDS)]
+    rows = [one_hot("summary", _KINDS)]
     rows += [
         _describe(slot, problem.evidence.states.get(slot.node.id or "", State()), structured)
         for slot in slots
     ]
-    rows += [_one_hot("yes turn" if said else "no turn", _KINDS) for said in turns]
+    rows += [one_hot("yes turn" if said else "no turn", _KINDS) for said in turns]
     size = len(rows)
     relations = [[_SELF if i == j else _OTHER for j in range(size)] for i in range(size)]
     for i, slot in enumerate(slots if structured else [], start=1):
@@ -64,10 +65,6 @@ def lay_out(problem: Problem, slots: list[Slot], structured: bool = True) -> Lay
     )
 
 
-def _one_hot(value: object, values: Sequence[object]) -> list[float]:
-    return [float(value == other) for other in values]
-
-
 def _describe(slot: Slot, state: State, structured: bool) -> list[float]:
     """Types and values are given as they bear on the answer: under a `not`, an `any` acts as an `all`."""
     count, k, kind = len(slot.children), 0, "condition"
@@ -81,18 +78,18 @@ def _describe(slot: Slot, state: State, structured: bool) -> list[float]:
     counts = [
         x
         for n in (k, count - k + 1)
-        for x in _one_hot(min(n, _COUNTS) if kind == "at_least" else 0, range(1, _COUNTS + 1))
+        for x in one_hot(min(n, _COUNTS) if kind == "at_least" else 0, range(1, _COUNTS + 1))
     ]
     value = (
         [0.0] * 3
         if count
-        else _one_hot(state.value if state.value is None else state.value != opposed, (True, False, None))
+        else one_hot(state.value if state.value is None else state.value != opposed, (True, False, None))
     )
     return [
-        *_one_hot(kind, _KINDS),
-        *_one_hot(state.basis, _BASES),
+        *one_hot(kind, _KINDS),
+        *one_hot(state.basis, _BASES),
         *counts,
-        *_one_hot(min(count, _COUNTS), range(1, _COUNTS + 1)),
+        *one_hot(min(count, _COUNTS), range(1, _COUNTS + 1)),
         *value,
         float(opposed),
         slot.node.doubt,

@@ -24,6 +24,7 @@ from neurosym.core.outline import (
     Structure,
 )
 from neurosym.models.entailment import EntailmentModule
+from neurosym.models.features import one_hot
 
 TYPES: tuple[LogicalType, ...] = get_args(LogicalType)
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -117,10 +118,6 @@ def _allowed(candidate: Candidate, cued: Choice) -> list[bool]:
     return [options[kind] or kind == cued.type for kind in TYPES]
 
 
-def _one_hot(value: object, values: Sequence[object], room: int = 0) -> list[float]:
-    return [float(value == other) for other in values] + [0.0] * (room - len(values))
-
-
 def _describe(
     candidate: Candidate, parent: Candidate | None, provision: Provision, prior: Structure
 ) -> list[float]:
@@ -128,17 +125,17 @@ def _describe(
     siblings = parent.parts if parent else (candidate,)
     words = len(candidate.text.split())
     return [
-        *_one_hot(candidate.cue, get_args(Cue), 20),
-        *_one_hot(parent and parent.cue, get_args(Cue), 20),
-        *_one_hot(candidate.joiner, get_args(Joiner), 12),
-        *_one_hot(parent and parent.joiner, get_args(Joiner), 12),
-        *_one_hot(provision.form, get_args(Form), 8),
-        *_one_hot(provision.link, _LINKS, 8),
-        *_one_hot(choice.type, TYPES),
-        *_one_hot(parent and prior.choices[parent].type, TYPES),
-        *_one_hot(placement.role, ROLES),
-        *_one_hot(min(siblings.index(candidate), 3), range(4)),
-        *_one_hot(min(len(candidate.parts), 4), range(5)),
+        *one_hot(candidate.cue, get_args(Cue), 20),
+        *one_hot(parent and parent.cue, get_args(Cue), 20),
+        *one_hot(candidate.joiner, get_args(Joiner), 12),
+        *one_hot(parent and parent.joiner, get_args(Joiner), 12),
+        *one_hot(provision.form, get_args(Form), 8),
+        *one_hot(provision.link, _LINKS, 8),
+        *one_hot(choice.type, TYPES),
+        *one_hot(parent and prior.choices[parent].type, TYPES),
+        *one_hot(placement.role, ROLES),
+        *one_hot(min(siblings.index(candidate), 3), range(4)),
+        *one_hot(min(len(candidate.parts), 4), range(5)),
         float(choice.negated),
         float(placement.negated),
         float(candidate is siblings[-1]),
@@ -205,12 +202,12 @@ class StructureHeads(nn.Module):
         placements = [view.prior.placements[provision] for provision in view.outline.provisions]
         types = self.types(hidden).float()
         types = types + _PRIOR * types.new_tensor(
-            [[*_one_hot(c.type, TYPES), 2 * c.negated - 1] for c in choices]
+            [[*one_hot(c.type, TYPES), 2 * c.negated - 1] for c in choices]
         )
         bodies = hidden[view.bodies]
         roles = self.roles(bodies).float()
         roles = roles + _PRIOR * roles.new_tensor(
-            [[*_one_hot(p.role, ROLES), 2 * p.negated - 1] for p in placements]
+            [[*one_hot(p.role, ROLES), 2 * p.negated - 1] for p in placements]
         )
         pairs = view.pairs.to(device)
         parents = (pairs * self.parents(bodies).float()[:, None]).sum(-1) + 2 * _PRIOR * pairs[..., 0]

@@ -16,7 +16,6 @@ from neurosym.models import adapters, structure
 from neurosym.models.config import KIND, Config, read_config
 from neurosym.models.devices import untuned
 from neurosym.models.entailment import EntailmentModule
-from neurosym.models.gaps import GapHead
 from neurosym.models.goal import Slot, leaves
 from neurosym.models.reasoning import DECISIONS, LABELS, Layout, ReasoningModule, lay_out
 from neurosym.models.relevance import RelevanceHead
@@ -48,7 +47,6 @@ class TReasoner(Trainable):
         self.relevance = RelevanceHead(width)
         self.structure = structure.StructureHeads(width)
         self.reasoner = ReasoningModule(width, config.reasoning_width, config.reasoning_layers)
-        self.gaps = GapHead()
         # The paper's inputs are not premise and hypothesis, so they need a state head of their own.
         self.entailment_states = None if config.input == "statement" else nn.Linear(width, 3)
         # The structure heads read below the adapters, so that training those does not move their input.
@@ -140,8 +138,7 @@ class TReasoner(Trainable):
                 vectors[rows] = torch.stack([read[keys[i]][1] for i in rows])
             states.append(chances)
             embeddings.append(vectors)
-        decisions, labels = self.reasoner(layouts, states, embeddings)
-        return Reasoning(states, self.gaps([problem.gap for problem in problems], decisions), labels)
+        return Reasoning(states, *self.reasoner(layouts, states, embeddings))
 
     def _encode(
         self, problems: Sequence[Problem], goals: Sequence[list[Slot]], frozen: bool
@@ -198,8 +195,6 @@ class TReasoner(Trainable):
         states = dict(problem.evidence.states)
         if "reasoner" not in self.config.trained:
             return states, None
-        if "gaps" not in self.config.trained:
-            problem = replace(problem, gap=None)
         output = self([problem], [slots], [self.lay_out(problem, slots)], frozen=True)
         keys = [slots[i].node.id or "" for i in leaves(slots)]
         if self.config.input != "statement":
@@ -213,8 +208,7 @@ class TReasoner(Trainable):
         ):
             to_check[key] = max(chance, to_check.get(key, 0.0))
         decisions = dict(zip(DECISIONS, output.decisions[0].softmax(-1).tolist(), strict=True))
-        strays = problem.gap.strays if problem.gap else ()
-        return states, NeuralReading(decisions, to_check, self.config.neural_weight, strays)
+        return states, NeuralReading(decisions, to_check, self.config.neural_weight)
 
     def lay_out(self, problem: Problem, slots: list[Slot]) -> Layout:
         if self.config.input != "statement":

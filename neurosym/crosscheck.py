@@ -8,7 +8,6 @@ from neurosym.core.answer import Change, Disagreement, Output
 from neurosym.core.graph import ConditionGraph, Fact
 from neurosym.core.reading import Basis, NeuralReading, State
 from neurosym.decode import Decoding, cost, decode, log_ratio, probability, state_change
-from neurosym.grafting import graft
 from neurosym.solvers.abduction import abduce, known_conditions
 from neurosym.solvers.budget import Budget
 from neurosym.solvers.counterfactuals import sufficient
@@ -16,8 +15,6 @@ from neurosym.solvers.repair import repair, restructure
 
 # In a tie the first wins, and a needless question does the least harm.
 _VERDICTS: tuple[Verdict, ...] = ("inquire", "no", "yes")
-# A yes or no from stray turns must be this much more probable than the decision of the tree.
-_GRAFT = log_ratio(1.25, 1)
 _REASON = "the neural reasoner's decision makes this more probable"
 
 
@@ -70,10 +67,6 @@ def reconcile(
         edits = repair(decoding.graph, prices, wanted, gain - best_gain, gives_wanted, budget)
         if edits is not None and (edited := _apply(decoding, edits, facts, budget)):
             best, best_gain = (edited, abduce(edited.graph, budget)), gain - prices.total(edits)
-        # The gap head has weighed the tree against the stray turns, so only the harm of an error is left.
-        if neural.strays and not facts and wanted != "inquire" and gain - neural.weight * _GRAFT > best_gain:
-            grafted = graft(decoding, neural.strays, wanted == "yes", budget)
-            best, best_gain = (grafted, abduce(grafted.graph, budget)), gain - neural.weight * _GRAFT
     return best
 
 

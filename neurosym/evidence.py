@@ -177,7 +177,9 @@ def _relied_on(query: _Query, window: str, value: bool, judge: Judge) -> str:
     naming = [sentence for sentence in inside if len(words & content(sentence)) * 2 >= len(words)]
     if len(inside) < 2 or len(naming) == 1:
         return naming[0] if naming else window
-    chances = [
-        judged[0 if value else 1] for judged in judge([(sentence, query.hypothesis) for sentence in inside])
-    ]
-    return inside[chances.index(max(chances))] if max(chances) > 0.5 else window
+    likeliest, *others = sorted(inside, key=lambda sentence: -len(words & content(sentence)))
+    for tried in ([likeliest], others):
+        chances = [judged[0 if value else 1] for judged in judge([(s, query.hypothesis) for s in tried])]
+        if max(chances) > 0.5:
+            return tried[chances.index(max(chances))]
+    return window

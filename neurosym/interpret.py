@@ -9,7 +9,6 @@ from neurosym.core.person import Person
 from neurosym.core.reading import Problem, SoftReading, State
 from neurosym.core.rulebook import Result, Rulebook
 from neurosym.evidence import gather
-from neurosym.gaps import find_gap, short_passage
 from neurosym.grammar.files.language import language_warnings
 from neurosym.grammar.persons import find_person
 from neurosym.grammar.questions import fits_scenario, match_results, match_unread
@@ -29,8 +28,6 @@ class Goal:
     negated: bool
     relevance: float
     person: Person
-    # The whole document, if it is a short passage.
-    passage: tuple[Block, ...] = ()
 
 
 def find_goal(case: Case, rulebook: Rulebook, named: Result | None, model: TReasoner) -> Goal:
@@ -54,19 +51,15 @@ def find_goal(case: Case, rulebook: Rulebook, named: Result | None, model: TReas
         return Goal(None, False, 1 - max((chances[0] for _, chances in weighed), default=0.0), person)
     match, (chance, opposite) = max(relevant, key=lambda item: item[0].score + item[1][0])
     sure = (1.0 if named else chance) * max(opposite, 1 - opposite)
-    return Goal(match.result, opposite > 0.5, sure, person, short_passage(rulebook.document))
+    return Goal(match.result, opposite > 0.5, sure, person)
 
 
 def pose(case: Case, goal: Goal, given: Mapping[str, State], model: TReasoner) -> Problem:
     """`given` holds the states that the user's facts settle."""
     assert goal.result is not None
     evidence = gather(case, goal.result, goal.person, given, model.entailment.judge, model.thresholds)
-    # Whoever gives facts has seen the reading, and has named its conditions.
-    gap = None if given else find_gap(case, goal.result, goal.negated, evidence.states, goal.passage)
     told = (case.question, case.scenario, *map(shown, case.history))
-    return Problem(
-        goal.result, goal.negated, replace(evidence, states={**evidence.states, **given}), told, gap
-    )
+    return Problem(goal.result, goal.negated, replace(evidence, states={**evidence.states, **given}), told)
 
 
 def read_case(case: Case, goal: Goal, given: Mapping[str, State], model: TReasoner) -> SoftReading:

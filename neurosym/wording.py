@@ -11,9 +11,8 @@ from neurosym.core.answer import Answer
 from neurosym.core.errors import ModelError
 from neurosym.core.person import Person
 from neurosym.core.rulebook import Condition
-from neurosym.grammar.follow_ups import addressed, as_question, is_denial, unframed, written
-from neurosym.grammar.question_check import _without_illustrations, find_fault, lacks_subject
-from neurosym.grammar.words import tokenize
+from neurosym.grammar.follow_ups import addressed, as_question, written
+from neurosym.grammar.question_check import find_fault, lacks_subject, leaves_a_choice
 from neurosym.models.devices import untuned
 from neurosym.models.loading import load_questions
 from neurosym.models.questions.config import Prompt
@@ -30,13 +29,6 @@ def prompt_for(condition: Condition, person: Person, result: str) -> Prompt:
     return Prompt(written(addressed(condition.statement, person)), context)
 
 
-def _leaves_a_choice(condition: Condition, person: Person, rewrite: str) -> bool:
-    """For a plain clause the check accepts little but the rewrite itself, so T5 need not be run."""
-    stated = addressed(condition.statement, person)
-    framed = unframed(tokenize(rewrite)) is not None and not is_denial(stated)
-    return framed or lacks_subject(condition) or _without_illustrations(stated) != stated
-
-
 class Wording:
     """Loads T5 when it first has a question to word, and remembers what it wrote for each condition."""
 
@@ -50,7 +42,7 @@ class Wording:
 
     def question(self, condition: Condition, person: Person, result: str) -> str:
         prompt, rewrite = prompt_for(condition, person, result), as_question(condition.statement, person)
-        worthwhile = not condition.opaque and (untuned() or _leaves_a_choice(condition, person, rewrite))
+        worthwhile = not condition.opaque and (untuned() or leaves_a_choice(condition, person))
         suggested = self.suggest(prompt, rewrite) if worthwhile else None
         if suggested and find_fault(suggested, condition, person, prompt.context) is None:
             return suggested

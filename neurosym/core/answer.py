@@ -104,7 +104,7 @@ class Disagreement:
 class Change:
     """A guess of the models that was overruled."""
 
-    kind: Literal["state", "type", "optional", "added"]
+    kind: Literal["state", "type", "optional"]
     id: str | None
     text: str
     line: int | None

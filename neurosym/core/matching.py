@@ -19,10 +19,8 @@ class Match:
     features: tuple[float, ...]
     # The question names nothing that the result does not, so no model is needed to say that it is relevant.
     plain: bool = False
-
-    @property
-    def wants(self) -> bool:
-        return bool(self.features[7])
+    # It asks whether something is granted, as "Can I get it?" does and "Must I pay?" does not.
+    wants: bool = False
 
 
 MATCH_FEATURES = 14

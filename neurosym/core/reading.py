@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from neurosym.core.gap import Gap, Stray
 from neurosym.core.rulebook import Result
 
 Basis = Literal["fact", "history", "arithmetic", "scenario", "assumption", "document"]
@@ -34,8 +33,6 @@ class NeuralReading:
     to_check: Mapping[str, float]
     # How much its decision counts against the states and types when the two sides differ.
     weight: float = 1.0
-    # The turns that its decision may rest on, though the tree has no condition for them.
-    strays: tuple[Stray, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,7 +87,6 @@ class Problem:
     evidence: Evidence
     # The question, the scenario and each follow-up turn, for the papers' own inputs.
     told: tuple[str, ...] = ()
-    gap: Gap | None = None
 
     @property
     def query(self) -> str:

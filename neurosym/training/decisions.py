@@ -19,7 +19,6 @@ from neurosym.grammar.topics import likeness
 from neurosym.interpret import Goal, find_goal, pose
 from neurosym.models.goal import flatten
 from neurosym.models.treasoner import TReasoner
-from neurosym.pipeline import Reasoner
 from neurosym.solvers.abduction import abduce
 from neurosym.solvers.budget import Budget
 from neurosym.training.readings import cue_reading
@@ -78,21 +77,6 @@ def from_examples(
             )
             # Where the states give another decision than the gold one, some of them are wrong.
             yield CaseLesson(problem, decision, found if solved == decision else {}, reading)
-
-
-def with_gaps(examples: Sequence[Example], model: TReasoner) -> Iterator[CaseLesson]:
-    """The cases whose follow-up turns do not fit the tree that was read. Nothing is masked."""
-    reasoner = Reasoner._around(model)
-
-    def lesson(example: Example) -> CaseLesson | None:
-        goal, decision = reasoner._prepare(example.case).goal, example.decision
-        if goal is None or goal.result is None or decision not in VERDICTS:
-            return None
-        problem = pose(example.case, goal, {}, model)
-        return CaseLesson(problem, decision, {}) if problem.gap and flatten(problem) else None
-
-    asked = [e for e in examples if e.case.history and e.decision in VERDICTS]
-    return filter(None, model.entailment.together(lesson, sorted(asked, key=lambda e: str(e.case.rules))))
 
 
 def _goal(case: Case, rulebook: Rulebook, model: TReasoner) -> Goal | None:

@@ -11,7 +11,6 @@ from neurosym.core.case import Example
 from neurosym.core.lessons import Lesson, StateLesson
 from neurosym.datasets import formulas, nested, scenes, sharc, shortcuts
 from neurosym.datasets.entries import Split
-from neurosym.datasets.recombine import recombine
 from neurosym.grammar.files import read_text
 from neurosym.models.treasoner import TReasoner
 from neurosym.training import decisions, readings, states
@@ -62,8 +61,6 @@ def _lessons(data: Data, split: Split, seed: int, limit: int | None, model: TRea
             )
         case "sharc", "states":
             return states.from_sharc(examples(data, split, seed, count, plain=True), seed)
-        case "sharc", "gaps":
-            return decisions.with_gaps(examples(data, split, seed, count), model)
         case _, "relevance":
             return readings.relevance_from_examples(examples(data, split, seed, count))
     found = _sample(examples(data, split, seed, count), limit, seed)
@@ -91,8 +88,6 @@ def examples(data: Data, split: Split, seed: int, count: int, plain: bool = Fals
         for e in sharc.read_examples(data.path)
         if sharc.is_validation(str(e.case.rules)) == (split != "train")
     ]
-    if "trees" in data.options:
-        found += recombine(found, sharc.read_trees(data.options["trees"]))
     if plain or not found:
         return found
     share = 0.5 if data.task == "relevance" else shortcuts.IRRELEVANT_SHARE

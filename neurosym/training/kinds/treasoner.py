@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neurosym.core.lessons import Lesson, Schedule
@@ -19,7 +18,7 @@ SOURCES = {
     "bank": Source(("states",)),
     "scenes": Source(("states",)),
     "multinli": Source(("states",), needs_path=True),
-    "sharc": Source(("states", "relevance", "gaps", "decisions"), needs_path=True, options={"trees": Path}),
+    "sharc": Source(("states", "relevance", "decisions"), needs_path=True),
     "sharc-trees": Source(("structure", "relevance"), needs_path=True),
     "nested": Source(("structure", "relevance", "decisions")),
     "formulas": Source(("decisions",)),
