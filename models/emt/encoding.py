@@ -63,8 +63,8 @@ def encode(encoder: EntailmentModule, dialogues: Sequence[Dialogue], pooled: boo
     for n, plan in enumerate(plans):
         tokens = [torch.stack(found[n, i]).mean(0) for i in range(len(plan.sentences))]
         whole = torch.stack([(own[0] + own.mean(0)) / 2 if pooled else own[0] for own in tokens])
-        rules = len(plan.offsets)
-        encoded.append(Encoded(whole[:rules], whole[rules:], [t[1:] for t in tokens[:rules]], plan.offsets))
+        count = len(plan.offsets)
+        encoded.append(Encoded(whole[:count], whole[count:], [t[1:] for t in tokens[:count]], plan.offsets))
     return encoded
 
 

@@ -103,5 +103,5 @@ def _trial(entry: Mapping[str, Any], kind: str, folders: Folders) -> Trial:
         )
     given = {key: folders.file(value) if key in ("path", "trees") else value for key, value in entry.items()}
     options = {key: given[key] for key in sources[source] if key in given}
-    data = Data(source, path=given.get("path"), count=given.get("count"), options=options)
-    return Trial(data, given.get("validation", False))
+    data = Data(source, path=given.get("path"), count=entry.get("count"), options=options)
+    return Trial(data, entry.get("validation", False))
