@@ -1,11 +1,13 @@
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from neurosym.experiments.design import read_study
 from neurosym.models.entailment import EntailmentModule
+from neurosym.training.recipe import read_recipe
 
 RECIPES = Path(__file__).parents[3] / "recipes"
 CONDNLI = """
@@ -111,11 +113,14 @@ def test_a_faulty_study_is_explained_before_training(cli, tiny_nli, old, new, me
     assert run.status == 2 and message in run.err and not Path("out/paper").exists()
 
 
-@pytest.mark.parametrize(
-    "path", sorted([*RECIPES.glob("studies/*"), *RECIPES.glob("paper/*")]), ids=lambda p: p.name
-)
-def test_the_shipped_studies_can_be_read(path, tmp_path):
-    for name in re.findall(r'"\{data\}/([^"]+)"', path.read_text()):
+@pytest.mark.parametrize("path", sorted(RECIPES.rglob("*.toml")), ids=lambda p: str(p.relative_to(RECIPES)))
+def test_every_recipe_can_be_read(path, tmp_path):
+    text = path.read_text(encoding="utf-8")
+    for name in re.findall(r'"\{data\}/([^"]+)"', text):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    assert read_study(path, tmp_path).tests
+    if "study" in tomllib.loads(text):
+        assert read_study(path, tmp_path).tests
+    else:
+        assert read_recipe(path, tmp_path).stages
+    assert text.startswith("# NOT RUN") == (path.parent.name == "paper")
