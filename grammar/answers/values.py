@@ -7,6 +7,7 @@ from typing import Literal
 
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
 from neurosym.grammar.answers import lexicon as ax
+from neurosym.grammar.quantities.lexicon import CLOCK
 from neurosym.grammar.quantities.phrases import Phrase, scan
 
 Kind = Literal["money", "share", "duration", "deadline", "date", "age", "count", "measure", "form"]
@@ -76,5 +77,5 @@ def _kind(phrase: Phrase) -> Kind | None:
         return "money"
     if dimension(head) in ("time", "working_days"):
         return "duration"
-    named: dict[str, Kind | None] = {"": None, "%": "share", DATE: "date", COUNT: "count"}
+    named: dict[str, Kind | None] = {"": None, CLOCK: None, "%": "share", DATE: "date", COUNT: "count"}
     return named.get(head, "measure")

@@ -141,6 +141,9 @@ def thing_claims(target: Target, found: Sequence[Mention], as_of: date) -> Itera
     for mention in found:
         if mention.unreal or mention.negated or mention.future:
             continue
+        if _is_holder_of_role(mention, noun):
+            yield Claim(mention, replace(stated(mention, as_of), unit=mention.phrase.unit or "years"))
+            continue
         if mention.is_age:
             holder = mention.holder
             if holder == SELF or holder in PEOPLE or holder in lexicon.DESCRIPTIONS:
@@ -163,9 +166,39 @@ def thing_claims(target: Target, found: Sequence[Mention], as_of: date) -> Itera
             yield replace(claim, probe=f"The {noun} is {wording}.", threshold=SOME_WORDS)
 
 
+def _is_holder_of_role(mention: Mention, noun: str) -> bool:
+    """Whether this is the age of whoever the noun stands for: "The host is 44", "I'm 33 and the host"."""
+    if noun in THINGS:
+        return False
+    if not mention.is_age:
+        alone = not any(map(lexicon.is_content, mention.after)) and not mention.phrase.unit
+        return alone and mention.before[-2:] == [noun, "is"]
+    story = mention.story
+    for clause in story.clauses if mention.holder == SELF and not _is_past(mention) else ():
+        words = story.words(clause.first, clause.stop)
+        if words[-1:] == [noun] and clause.owner == SELF and "the" in words:
+            opening = words[: words.index("the")]
+            if opening[-1:] in (["am"], ["be"]) or (
+                opening == ["and"] and clause.first == mention.phrase.stop
+            ):
+                return True
+    return False
+
+
+def _is_model_year(mention: Mention, target: Target) -> bool:
+    """Whether a year is that of "a 2012 Ford" or "my 2019 van"."""
+    if THINGS.get(target.statement.holder) != "vehicle" or mention.phrase.unit != DATE:
+        return False
+    make = mention.story.is_name(mention.phrase.stop) and {"is", "'s", "drive"} & {*mention.before}
+    named = make or mention.following in ("model", "plate") or THINGS.get(mention.following) == "vehicle"
+    return mention.previous in ("a", *lexicon.POSSESSIVES) and bool(named)
+
+
 def _age_from_origin(mention: Mention, target: Target, found: Sequence[Mention], as_of: date) -> Claim | None:
     """Count a thing's age from when it was made or bought. One bought second-hand is at least that old."""
     verbs = set(map(stem, mention.lead))
+    if _is_model_year(mention, target) or mention.lead[-3:-1] == ["first", "registered"]:
+        verbs = {*lexicon.MAKING}
     amount = time_ago(mention, target, as_of) if verbs & (lexicon.MAKING | lexicon.BUYING) else None
     if amount is None or mention.clause.owner != SELF:
         return None

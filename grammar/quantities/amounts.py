@@ -1,18 +1,24 @@
 """Judge whether a mention of money, a time, a count, a date or a measure is about a limit's quantity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
-from itertools import dropwhile, takewhile
+from itertools import pairwise
 
 from neurosym.core.interval import Interval
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, scale, split_period
 from neurosym.grammar.quantities import lexicon
-from neurosym.grammar.quantities.arithmetic import Amount, Measurement, across_working_days, compare, elapsed
+from neurosym.grammar.quantities.arithmetic import (
+    Amount,
+    Measurement,
+    compare,
+    elapsed,
+    show,
+)
 from neurosym.grammar.quantities.claims import ALL_WORDS, NO_WORDS, SOME_WORDS, Claim
 from neurosym.grammar.quantities.clauses import SELF, Story
-from neurosym.grammar.quantities.conversion import as_date, period_nearby, time_ago
+from neurosym.grammar.quantities.conversion import as_date, period_nearby
 from neurosym.grammar.quantities.lexicon import MONEY, PEOPLE, THINGS, is_content, sense, stem
 from neurosym.grammar.quantities.mentions import Mention
 from neurosym.grammar.quantities.target import Target, same_person
@@ -24,8 +30,14 @@ _LATER = ("after", "later", "afterwards", "of", "from", "following")
 def claim_for(mention: Mention, amount: Amount, target: Target, as_of: date) -> Claim | None:
     """None if the words show that the mention is about something else, or is not stated as true."""
     planned = "will" in target.before or target.limit.unit == DATE or "notice" in target.after
-    if mention.unreal or mention.former or (mention.future and not planned) or _opposed(mention, target):
+    unreal = mention.unreal and not (target.is_sought and mention.is_wish)
+    planned |= target.is_sought and not {"back", "next"} & {*mention.before}
+    if unreal or mention.former or (mention.future and not planned) or _opposed(mention, target):
         return None
+    if _has_ended(mention, target):
+        return None
+    if _is_lack(mention, target):
+        return Claim(mention, amount, probability=0.93)
     if mention.is_change and not lexicon.CHANGES & {*map(stem, target.before), *map(stem, target.after)}:
         return None
     if mention.negated and not target.denies:
@@ -38,9 +50,31 @@ def claim_for(mention: Mention, amount: Amount, target: Target, as_of: date) -> 
     return _in_window(judged, target, as_of) if judged else None
 
 
+def _has_ended(mention: Mention, target: Target) -> bool:
+    """Whether a time that would run to today is cut short: "I was hired in 2019 and left in 2020"."""
+    story = mention.story
+    if (
+        target.is_recency
+        or target.limit.unit == DATE
+        or not (mention.phrase.ago or mention.phrase.unit == DATE)
+    ):
+        return False
+    later = story.words(mention.clause.stop, story.sentence(mention.clause).stop)
+    return mention.phrase.form != "range" and any(
+        stem(word) in lexicon.ENDING and one in ("and", "but", "then") for one, word in pairwise(later)
+    )
+
+
+def _is_lack(mention: Mention, target: Target) -> bool:
+    """Whether "no power for two days" is how long "the power was off"."""
+    lacking = mention.before[-3:-2] in (["no"], ["without"]) and mention.previous == "for"
+    named = lacking and sense(mention.before[-2]) in target.keys and same_owner(mention, target)
+    return named and bool(lexicon.LACKING & {*target.before}) and dimension(target.limit.unit) == "time"
+
+
 def _other(claim: Claim, target: Target) -> Claim | None:
     mention = claim.mention
-    if not _same_owner(mention, target) or _elsewhere(mention, target):
+    if not same_owner(mention, target) or _elsewhere(mention, target):
         return None
     head = split_period(target.limit.unit)[0]
     if head == COUNT:
@@ -49,8 +83,16 @@ def _other(claim: Claim, target: Target) -> Claim | None:
         return _certain(claim)
     # "a 3 year contract" is the length of the contract.
     attributive = mention.previous in ("a", "an") and head != DATE and is_content(mention.following)
-    if attributive and sense(mention.following) not in target.keys and not mention.senses & target.keys:
+    if target.limit.unit == "hours/week" and _is_working_week(mention, target):
+        return _certain(claim)
+    named = mention.senses & target.keys or any(lexicon.suggests(mention.following, w) for w in target.words)
+    if attributive and not named:
         return None
+    if target.is_ahead and not target.is_recency and mention.is_offset:
+        if not mention.is_ahead and mention.phrase.form != "relative":
+            return None
+        if mention.is_ahead and _is_warning(mention, target):
+            return _certain(claim)
     if target.limit.unit == "hours" and target.anchor is None:
         return _hours(claim, target)
     if (
@@ -62,12 +104,32 @@ def _other(claim: Claim, target: Target) -> Claim | None:
     return _by_overlap(claim, target)
 
 
+def _is_working_week(mention: Mention, target: Target) -> bool:
+    """Whether both speak of working hours and of nothing else, as "I'm on a 16-hour contract" does."""
+    words = [word for word in mention.lead + mention.after if says_more(word, mention.story)]
+    said = {sense(word) for word in words}
+    stated = bool(said) or mention.phrase.form == "product" or mention.previous in ("do", "does")
+    return bool(target.keys) and stated and not mention.negated and target.keys | said <= lexicon.WORKING
+
+
+def _is_warning(mention: Mention, target: Target) -> bool:
+    """Whether the words plainly give how early the act was: "I cancelled a week ahead"."""
+    acts = {sense(word) for word in target.before if is_content(word)} & target.keys
+    acts = {"tell", "ask", "request"} if "notice" in target.after else acts
+    event = [word for word in mention.after[1:] if says_more(word, mention.story) and word != "advance"]
+    agreed = (not event or shares_word(event, target.after)) and not {"was", "were"} & {*mention.before}
+    return bool(acts & {*map(sense, mention.before[:3])}) and agreed and not mention.negated
+
+
 def _is_labelled(mention: Mention, target: Target) -> bool:
     """Whether a measurement comes with its name, in full, in part or by its initials: "LVEF 55%"."""
     if mention.label & target.keys and target.keys <= mention.senses | {stem("score"), "count", "blood"}:
         return True
     name = [word for word in target.before if is_content(word) and sense(word) in target.keys]
     if len(name) > 2 and stem("".join(word[0] for word in name)) in mention.label:
+        return True
+    spelled = "".join(word[0] for word in mention.before if is_content(word))
+    if any(len(word) > 2 and spelled.endswith(word) for word in name):
         return True
     if target.names & mention.label and mention.label <= target.keys:
         return True
@@ -107,7 +169,7 @@ def _by_overlap(claim: Claim, target: Target) -> Claim | None:
     words = mention.lead + mention.after
     kinds = {sense(word): stem(THINGS[word]) for word in words if word in THINGS}
     senses = mention.senses | {*kinds.values()}
-    spare = {sense(word) for word in words if _says_more(word, mention.story)} - keys
+    spare = {sense(word) for word in words if says_more(word, mention.story)} - keys
     exact = bool(keys) and keys <= senses and all(kinds.get(word) in keys for word in spare)
     if exact and (mention.negated or not target.denies):
         return _certain(claim)
@@ -131,7 +193,7 @@ def _akin(mention: Mention, target: Target) -> bool:
     )
 
 
-def _says_more(word: str, story: Story) -> bool:
+def says_more(word: str, story: Story) -> bool:
     known = word in lexicon.OCCASIONS or word in lexicon.LIGHT or word in story.names or word in lexicon.ROLES
     return is_content(word) and not known
 
@@ -139,6 +201,10 @@ def _says_more(word: str, story: Story) -> bool:
 def _wording(mention: Mention, target: Target) -> str:
     """The mention's own words, fitted to the place of the limit in the statement."""
     phrase, words = mention.phrase, mention.wording
+    if phrase.form in ("product", "rough"):
+        words = show(Interval.point(phrase.interval.low or phrase.interval.high or 0), phrase.unit)
+    if phrase.ago and phrase.form in ("point", "rough") and not words.endswith("ago"):
+        words += " ago"
     if phrase.unit == DATE and phrase.form == "point":
         lasting = target.limit.unit != DATE and not target.is_recency
         link = "since" if lasting else "on" if phrase.interval.is_point else "in"
@@ -148,13 +214,13 @@ def _wording(mention: Mention, target: Target) -> str:
     return words if target.is_recency or target.limit.unit == DATE else words.removesuffix(" ago")
 
 
-def _same_owner(mention: Mention, target: Target) -> bool:
+def same_owner(mention: Mention, target: Target) -> bool:
     labelled = mention.previous == ":" and sense(mention.clause.owner) in target.keys  # Children: 4
     if labelled or same_person(mention.clause.owner, target.owner):
         return True
     # "The death" is whoever's the scenario says it is.
     if target.before[:1] == ["the"] and target.is_recency and sense(target.before[1]) in mention.senses:
-        return True
+        return target.before[1] not in lexicon.RECORD
     # "The school" is nobody's in particular, so it may be that of a child or of a "he" who is never named.
     if target.before[:1] == ["the"] and target.owner == SELF and not is_currency(target.limit.unit):
         owner = mention.clause.owner
@@ -170,6 +236,8 @@ def _same_owner(mention: Mention, target: Target) -> bool:
 
 def _opposed(mention: Mention, target: Target) -> bool:
     said, asked = {*mention.lead, *mention.after} | mention.senses, {*target.before, *target.after}
+    if target.before[-2:] == ["free", "for"] and "free" not in said:
+        return not mention.negated and not {"quit", "stopped", "gave", "last"} & {*mention.lead}
     for pair in lexicon.OPPOSITES:
         for one, other in (pair, pair[::-1]):
             if one in asked and other not in asked and other in said and one not in said:
@@ -193,9 +261,13 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     kind, wanted = (MONEY.get(stem(word), "") for word in (mention.money, target.money))
     if kind and wanted and kind != wanted and not {kind, wanted} <= _OWED:
         return None
+    if stem(mention.money) in lexicon.BUYING and lexicon.SERVICES & {*target.words}:
+        return None
+    if wanted in _OWED and target.is_sought and _is_wish_to_borrow(mention) and same_owner(mention, target):
+        return _certain(claim) if len(target.keys) == 1 and "/" not in mention.phrase.unit else claim
     words = {*mention.lead, *mention.after}
     # Arrears of rent, help towards it and an instalment of a loan are not the rent or the loan.
-    apart = {"payment", "repayment", "instalment"} if wanted in _OWED else {"owe", "owes", "towards"}
+    apart = {"payment", "repay", "repayment", "instalment"} if wanted in _OWED else {"owe", "owes", "towards"}
     if wanted and apart & words and not apart & {*target.before, *target.after}:
         return None
     shared = bool(
@@ -206,7 +278,7 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     household = bool(lexicon.HOUSEHOLD & {*target.before, *target.after}) or (
         "partner" in target.keys and target.owner == SELF
     )
-    own = _same_owner(mention, target)
+    own = same_owner(mention, target)
     member = PEOPLE.get(mention.clause.owner)
     if not own and not (household and (member == "partner" or (member == "child" and "family" in words))):
         return None
@@ -214,6 +286,8 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     unearned = lexicon.UNEARNED & words - {*target.before, *target.after}
     if unearned and wanted == "income" and stem(target.money) != "incom" and stem(mention.money) != "earn":
         return None
+    if not kind and wanted == "income" and mention.phrase.form == "product" and "jobs" in mention.wording:
+        kind = wanted
     if not kind or kind != wanted:
         return _by_overlap(claim, target)
     values = claim.amount.interval
@@ -221,12 +295,21 @@ def _money(claim: Claim, target: Target) -> Claim | None:
     if target.money in lexicon.UNEARNED and stem(target.money) != stem(mention.money):
         return None
     whole = bool({"only", "sole", "total", "income", "alone"} & words)
-    if (household and not shared and not _lives_alone(mention.story)) or (benefit and not whole):
+    if household and ({"each", "both"} & {*mention.before} or mention.following == "each") and shared:
+        if {"we", "i"} & {*mention.before} and mention.phrase.form != "product":
+            claim = replace(claim, amount=claim.amount.then(values.times(2), claim.amount.unit, " × 2"))
+    elif (household and not shared and not _lives_alone(mention.story)) or (benefit and not whole):
         claim = _part(claim, Interval(values.low, None, values.low_strict))
     elif not household and shared and kind == "income" and not _speaks_for_household(mention, target):
         claim = _part(claim, Interval(None, values.high, high_strict=values.high_strict))
     missing = {key for key in keys - mention.senses if MONEY.get(key) != wanted}
     return replace(claim, threshold=SOME_WORDS) if missing else _certain(claim)
+
+
+def _is_wish_to_borrow(mention: Mention) -> bool:
+    """Whether the clause only asks for the sum: "I need £8,000 for a car"."""
+    spare = {*filter(is_content, mention.lead)} - lexicon.WISHING
+    return mention.is_wish and all(MONEY.get(stem(word)) == "loan" for word in spare)
 
 
 def _speaks_for_household(mention: Mention, target: Target) -> bool:
@@ -251,6 +334,8 @@ def _part(claim: Claim, interval: Interval) -> Claim:
 def _count(claim: Claim, target: Target) -> Claim | None:
     mention = claim.mention
     counted, wanted = mention.phrase.counted, target.statement.phrase.counted
+    if _is_group_size(mention, target):
+        return _certain(claim)
     nouns = {sense(word) for word in counted} or mention.label
     if not nouns & ({sense(word) for word in wanted} or target.keys):
         if not counted and mention.phrase.unit != COUNT and not mention.senses & target.keys:
@@ -266,13 +351,27 @@ def _count(claim: Claim, target: Target) -> Claim | None:
     sexed = lexicon.MALE | lexicon.FEMALE
     if any(word.removesuffix("s") in sexed and word not in wanted for word in counted):
         claim = _part(claim, Interval(claim.amount.interval.low))
-    said = {sense(word) for word in mention.lead + mention.after if _says_more(word, mention.story)}
+    said = {sense(word) for word in mention.lead + mention.after if says_more(word, mention.story)}
     narrowed = {word for word in target.words if word in lexicon.NARROWING or lexicon.is_participle(word)}
     same_things = counted and {*map(sense, wanted)} <= nouns and not narrowed and not mention.negated
     # "Three children at home" is how many "children live in the home".
     if same_things and said - nouns and said - nouns <= target.keys:
         return _certain(claim)
     return _by_overlap(claim, target)
+
+
+def _is_group_size(mention: Mention, target: Target) -> bool:
+    """Whether the number is that of "a family of five" or "three of us at home"."""
+    if mention.previous == "of" and not mention.phrase.counted:
+        nouns = [word for word in mention.before if is_content(word)]
+    elif mention.after[:2] == ["of", "us"] and "there" in mention.before:
+        nouns = [word for word in mention.after if is_content(word)][-1:] or ["group"]
+    else:
+        return False
+    groups = [lexicon.GROUPS[noun] for noun in nouns if noun in lexicon.GROUPS]
+    kinds = target.keys - {sense("people"), sense("person")}
+    stated = bool(kinds) and len(nouns) == 1 and not mention.negated
+    return stated and any(target.keys <= group for group in groups)
 
 
 def _hours(claim: Claim, target: Target) -> Claim | None:
@@ -299,7 +398,7 @@ def _is_delay(mention: Mention, target: Target) -> bool:
         or (
             mention.following == "before"
             and target.after[:1] == ["of"]
-            and _names(mention.after, target.after)
+            and shares_word(mention.after, target.after)
         )
     )
     action = {sense(word) for word in target.before if is_content(word)} & target.keys
@@ -307,77 +406,21 @@ def _is_delay(mention: Mention, target: Target) -> bool:
     told_another = any(word in PEOPLE and sense(word) not in target.keys for word in mention.before[2:])
     # What happened may be named anywhere, but the act and whom it is to must be in the clause.
     required = {key for key in action if key == "tell" or "tell" not in action}
+    required = required - lexicon.FILING or required
+    if "it" in mention.before:
+        required = {key for key in required if key not in THINGS} or required
     if "tell" in action:
         verb = next(index for index, word in enumerate(target.before) if sense(word) == "tell")
         required |= {sense(word) for word in target.before[verb:] if is_content(word)} & target.keys - {
             "steal"
         }
     agreed = not since or bool(since & (target.keys | (target.anchor or set())))
+    agreed |= any(lexicon.suggests(one, other) for one in mention.after for other in target.after)
     return marked and bool(required) and required <= mention.senses and agreed and not told_another
 
 
-def gap_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iterator[Claim]:
-    """The time between two dated events: "cancelled on 1 May and told us on 20 May"."""
-    if target.anchor is None:
-        return
-    dated = [(m, when) for m in found if not m.unreal and not m.negated and (when := as_date(m, as_of))]
-    action = target.keys - target.anchor
-    action = action & {"tell", "notic"} or action
-    acts = [pair for pair in dated if pair[0].senses & action and _same_owner(pair[0], target)]
-    events = [pair for pair in dated if pair not in acts]
-    if target.anchor or len(events) > 1:
-        named = target.after if target.anchor else target.words
-        events = [pair for pair in events if _names(pair[0].lead + pair[0].after, named)]
-    if len(acts) != 1 or len(events) != 1:
-        return
-    ahead = target.after[:1] in (["before"], ["prior to"]) or "notice" in target.after
-    (first, start), (last, end) = (acts[0], events[0]) if ahead else (events[0], acts[0])
-    starts, ends = start.interval, end.interval
-    if first.phrase.yearless != last.phrase.yearless:
-        starts, ends = _same_year(starts, ends) if first.phrase.yearless else _same_year(ends, starts)[::-1]
-    unit = "days" if target.limit.unit == "working_days" else target.limit.unit
-    if gap := elapsed(starts, ends, unit):
-        amount = replace(start, steps=first.wording).then(gap, unit, f" to {last.wording}")
-        yield Claim(acts[0][0], across_working_days(amount, target.limit.unit) or amount, probability=0.93)
-
-
-def _names(said: Sequence[str], asked: Sequence[str]) -> bool:
+def shares_word(said: Sequence[str], asked: Sequence[str]) -> bool:
     return any(lexicon.related(one, other) for one in said for other in asked)
-
-
-def since_claims(target: Target, found: Sequence[Mention], as_of: date) -> Iterator[Claim]:
-    """The time from an event to today, where the statement has no act: "it is within 14 days of purchase"."""
-    if not target.anchor or target.is_recency or target.after[0] in ("before", "prior to"):
-        return
-    if any(map(is_content, target.before)) or {"was", "were"} & {*target.before}:
-        return
-    event = list(
-        takewhile(is_content, dropwhile(lambda word: not _says_more(word, target.story), target.after))
-    )
-    times = [
-        m for m in found if as_date(m, as_of) or m.phrase.form == "relative" or m.following in _LATER[:3]
-    ]
-    dated = [m for m in times if _names(m.lead, event[-1:]) and _same_owner(m, target)]
-    # Any other time in the scenario may be when "it" was done.
-    if len(dated) != 1 or (len(times) > 1 and "am" not in target.before):
-        return
-    mention = dated[0]
-    amount = None if mention.unreal or mention.negated or mention.future else time_ago(mention, target, as_of)
-    if amount and dimension(amount.unit) != dimension(target.limit.unit):
-        amount = across_working_days(amount, target.limit.unit)
-    if amount:
-        # A second limit describes the event, and has to hold as well.
-        probe = target.story.scan.text if len(target.story.scan.phrases) > 1 else ""
-        yield Claim(mention, amount, probe, SOME_WORDS, probe_only_to_meet=True, probability=0.9)
-
-
-def _same_year(yearless: Interval, other: Interval) -> tuple[Interval, Interval]:
-    """Give a date with no year the year of the other date."""
-    if yearless.low is None or other.low is None:
-        return Interval(), other
-    own = date.fromordinal(int(yearless.low)).replace(day=1)
-    year = date.fromordinal(max(int(other.low), 1)).year
-    return yearless + Interval.point(own.replace(year=year).toordinal() - own.toordinal()), other
 
 
 def nothing_at_all(target: Target, story: Story) -> Measurement | None:
@@ -392,7 +435,7 @@ def nothing_at_all(target: Target, story: Story) -> Measurement | None:
         words = story.words(clause.first, clause.stop)
         denied = ["no", *words[1:]] if words[:1] == ["or"] and denied[:1] == ["no"] else _denied(words)
         numbered = len(words) < clause.stop - clause.first
-        said = {sense(word) for word in denied if _says_more(word, story)}
+        said = {sense(word) for word in denied if says_more(word, story)}
         if numbered or clause.owner != target.owner or not said - target.names or not said <= target.keys:
             continue
         # "No job" says nothing of the years worked, but "no cough" rules out "a cough" of any length.

@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 from neurosym.core.interval import Interval
 from neurosym.core.quantity import Limit
 from neurosym.core.units import COUNT, DATE, dimension, scale, split_period
+from neurosym.grammar.quantities.lexicon import CLOCK
 
 _SYMBOLS = {"GBP": "£", "USD": "$", "EUR": "€"}
 _CALENDAR = ("months", "years")
@@ -78,14 +79,15 @@ def _relation(interval: Interval, unit: str) -> str:
 
 def show(interval: Interval, unit: str) -> str:
     """Write an amount for a person: "£22,800 a year", "at least 5 years", "2015-01-01 to 2015-12-31"."""
-    low, high, dated = interval.low, interval.high, unit == DATE
+    low, high, dated = interval.low, interval.high, unit in (DATE, CLOCK)
+    link = "at" if unit == CLOCK else "on"
     if low is None:
         if high is None:
             return "any amount"
-        words = ("on or before", "before") if dated else ("at most", "less than")
+        words = (f"{link} or before", "before") if dated else ("at most", "less than")
         return f"{words[interval.high_strict]} {_figure(high, unit)}"
     if high is None:
-        words = ("on or after", "after") if dated else ("at least", "more than")
+        words = (f"{link} or after", "after") if dated else ("at least", "more than")
         return f"{words[interval.low_strict]} {_figure(low, unit)}"
     if low == high:
         return _figure(low, unit)
@@ -97,6 +99,8 @@ def show(interval: Interval, unit: str) -> str:
 def _figure(number: Fraction, unit: str) -> str:
     if unit == DATE:
         return _day(number).isoformat()
+    if unit == CLOCK:
+        return "{:02}:{:02}".format(*divmod(round(number % 24 * 60), 60))
     head, period = split_period(unit)
     whole, cents = divmod(round(abs(number) * 100), 100)
     digits = f"{whole:,}.{cents:02}" if cents else f"{whole:,}"

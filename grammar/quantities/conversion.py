@@ -15,7 +15,7 @@ from neurosym.grammar.quantities.arithmetic import (
     elapsed,
     time_since,
 )
-from neurosym.grammar.quantities.lexicon import MONEY, stem
+from neurosym.grammar.quantities.lexicon import CLOCK, MONEY, stem
 from neurosym.grammar.quantities.mentions import Mention
 from neurosym.grammar.quantities.target import Target
 
@@ -23,6 +23,7 @@ from neurosym.grammar.quantities.target import Target
 _SAME_PERIOD = 3
 # An income with no period is taken as yearly from here up.
 _YEARLY_INCOME = 6000
+_LASTING = ("in", "took", "takes", "lasted", "lasts")
 _DAYS_A_WEEK = {
     "every day": 7,
     "each day": 7,
@@ -37,6 +38,8 @@ def stated(mention: Mention, as_of: date) -> Amount:
     """The mention as it stands, with "last year" and a date without a year made into dates."""
     phrase = mention.phrase
     amount = Amount(phrase.interval, phrase.unit, mention.wording)
+    if phrase.form in ("product", "rough"):
+        return amount.then(phrase.interval, phrase.unit)
     if phrase.form == "relative" and phrase.unit == "years":
         year = as_of.year - (mention.wording.lower().startswith("last"))
         days = (Fraction(min(day, as_of).toordinal()) for day in (date(year, 1, 1), date(year, 12, 31)))
@@ -70,10 +73,17 @@ def time_ago(mention: Mention, target: Target, as_of: date) -> Amount | None:
 def convert(mention: Mention, target: Target, others: Sequence[Mention], as_of: date) -> Amount | None:
     """Give the amount in the limit's dimension, or None if the mention is of another kind."""
     unit = target.limit.unit
+    if mention.phrase.unit == CLOCK:
+        return None
     if unit == DATE:
         return None if mention.phrase.yearless else as_date(mention, as_of)
     if mention.is_age:
-        return None
+        # "A ten-year-old conviction" was ten years ago.
+        event = target.is_recency and any(
+            lexicon.related(mention.holder, word) for word in target.before[-3:]
+        )
+        thing = mention.holder not in lexicon.PEOPLE and mention.holder not in lexicon.THINGS
+        return stated(mention, as_of) if event and thing and dimension(unit) == "time" else None
     if dimension(unit) in ("time", "working_days"):
         amount = _duration(mention, target, as_of)
         if amount and dimension(amount.unit) != dimension(unit):
@@ -89,6 +99,8 @@ def convert(mention: Mention, target: Target, others: Sequence[Mention], as_of: 
         labelled = bool(mention.money) and (
             not target.money or MONEY[stem(mention.money)] == MONEY[stem(target.money)]
         )
+    if own_head == "hours" and period != "week" and (head == COUNT or not head):
+        labelled &= "hours" in mention.lead  # "I work 9 to 5" is not nine hours
     counts = own_head == COUNT and not head and mention.following != "/"
     unitless = not own_head and not is_currency(head) and dimension(head) != "time"
     shortened = "/" in head and own_head.startswith(head + "/")  # an eGFR in mL/min
@@ -118,6 +130,14 @@ def _duration(mention: Mention, target: Target, as_of: date) -> Amount | None:
         )
         began = got or mention.previous == "since" or bool(verbs & starts) or target.denies
         return time_ago(mention, target, as_of) if began and target.anchor is None else None
+    # Neither "my surgery is in 8 weeks" nor "I was banned for 2 years" says how long ago.
+    lasted = mention.previous == "for" and not {"have", "has"} & {*mention.lead}
+    if target.is_recency and target.anchor is None and (mention.previous in _LASTING or lasted):
+        return None
+    if {"left", "remaining"} & {*mention.after[:3]} - {*target.words} and not lexicon.PRONOUNS & {
+        *mention.after[:2]
+    }:
+        return None
     if phrase.form == "relative" and (target.anchor is None or target.is_recency):
         return None
     head, period = split_period(amount.unit)
@@ -155,6 +175,8 @@ def _for_period(amount: Amount, mention: Mention, target: Target, others: Sequen
         close = bound <= size * _SAME_PERIOD and size <= bound * _SAME_PERIOD
         if not period and is_currency(head) and size >= _YEARLY_INCOME and not (close and wanted != "year"):
             period = "year"
+        if not period and head == "hours" and _is_one_stint(mention):
+            return amount.then(Interval(amount.interval.low), limit.unit, ", so the quantity")
         if not period and (close or not size or (wanted == "week" and head == "hours")):
             period = wanted
         if not period:
@@ -175,6 +197,13 @@ def _for_period(amount: Amount, mention: Mention, target: Target, others: Sequen
             weekly.times(Fraction(1, 7), Fraction(1, 7) if head == COUNT else 1), f"{head}/day"
         )
     return _weekly(amount, mention, others) if wanted in TIMES_A_YEAR else None
+
+
+def _is_one_stint(mention: Mention) -> bool:
+    """Whether some hours are those of a day or a shift, which a week may have several of."""
+    words = {word.removesuffix("s") for word in mention.after[:3]} | {mention.previous, mention.following}
+    days = lexicon.WEEKDAYS | {"yesterday", "today"}
+    return bool(words & days) or mention.following.removesuffix("s") + "s" in lexicon.STINTS
 
 
 def period_nearby(mention: Mention) -> str | None:

@@ -6,6 +6,9 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
+# The unit of a time of day. Its values are hours since midnight.
+CLOCK = "clock"
+
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("ings", ""), ("ing", ""), ("ed", ""), ("ss", "ss"), ("s", ""))
 
 
@@ -124,6 +127,27 @@ def is_content(word: str) -> bool:
 def sense(word: str) -> str:
     """A key that a word shares with its inflections and synonyms."""
     return _SYNONYMS.get(stem(word)) or PEOPLE.get(word) or stem(word)
+
+
+PASSING, STINTS, WEEKDAYS = _class("passing"), _class("stints"), _class("weekdays")
+TIMING, EXPIRY, PENDING = _class("timing"), _class("expiry"), _class("pending")
+WISHING, SERVICES, LACKING = _class("wishing"), _class("services"), _class("lacking")
+RECORD = _class("record")
+WORKING, REQUESTS, SOUGHT, FILING = (
+    frozenset(map(sense, _class(name))) for name in ("working", "requests", "sought", "filing")
+)
+ORDINALS = {word: number for number, word in enumerate(_WORDS["classes"]["ordinals"].split(), 1)}
+PHASES = _by_stem("phases")
+ONSETS = {
+    frozenset(map(sense, state.split())): [wording.split() for wording in wordings.split("|")]
+    for states, wordings in _WORDS["onsets"].items()
+    for state in states.split("|")
+}
+GROUPS = {
+    noun: frozenset(map(sense, words.split()))
+    for nouns, words in _WORDS["groups"].items()
+    for noun in nouns.split()
+}
 
 
 def is_participle(word: str) -> bool:

@@ -77,7 +77,9 @@ def _essential(mention: Mention, target: Target) -> set[str]:
     words = {word for word in target.before if lexicon.is_participle(word)}
     words |= lexicon.NARROWING & {*target.words}
     if "here" not in mention.before + mention.after:
-        words |= {word for word in target.words if sense(word) in target.names}
+        # "I have belonged for two years" can only be to the Plan, but one can have worked in any country.
+        placed = not {"to", "of"} & {*target.before} or not any(word in mention.before for word in words)
+        words |= {word for word in target.words if sense(word) in target.names and placed}
     if split_period(target.limit.unit)[0] == COUNT:
         words |= {*target.statement.phrase.counted[-1:]}
     if target.after[:1] in (["of"], ["'"]) and not target.anchor:
@@ -108,7 +110,10 @@ def _interrupted(mention: Mention, target: Target) -> bool:
             for word in mention.before
             if stem(word) in lexicon.STARTING - {stem("become"), stem("became")}
         ]
-        agreed = all(any(_stands_for(word, other) for other in target.words) for word in starts)
+        # "The symptoms began" is how long there have been symptoms, whatever they are.
+        own = any(related(a, b) for a in mention.before[1:2] for b in target.words)
+        own &= all(lexicon.PHASES.get(stem(word)) == "start" for word in starts)
+        agreed = own or all(any(_stands_for(word, other) for other in target.words) for word in starts)
         if not target.is_running or not agreed:
             return True
     elif mention.previous in ("in", "within") or mention.after[:2] == ["from", "now"]:
@@ -159,6 +164,8 @@ def is_about(mention: Mention, words: Sequence[str]) -> bool:
 
 def _is_known(word: str, mention: Mention, target: Target) -> bool:
     """Whether a word of the mention's says nothing that the statement does not."""
+    if target.is_sought and word in lexicon.WISHING | {"doing"}:
+        return True
     if not is_content(word) or word in mention.story.names or word in lexicon.ROLES:
         return True
     if any(_stands_for(word, other) for other in target.words):

@@ -11,7 +11,7 @@ from neurosym.core.quantity import AGED_PEOPLE, Limit
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.clauses import TITLES
-from neurosym.grammar.quantities.lexicon import PEOPLE, THINGS, is_content, sense, stem
+from neurosym.grammar.quantities.lexicon import CLOCK, PEOPLE, THINGS, is_content, sense, stem
 from neurosym.grammar.quantities.phrases import Phrase, Scan, scan
 
 # Longer names end in a hash of the rest, since cutting them could make two quantities one.
@@ -70,7 +70,7 @@ def find_limit(statement: str) -> Limit | None:
 @lru_cache(maxsize=256)
 def read_statement(text: str, names: frozenset[str] = frozenset()) -> Statement | None:
     """`names` are further words for the person that the statement is about."""
-    found = scan(text)
+    found = scan(_as_time_ago(scan(text)))
     phrase = _limit_phrase(found)
     if phrase is None or phrase.vague or phrase.yearless or _has_alternative(found, phrase):
         return None
@@ -83,7 +83,7 @@ def read_statement(text: str, names: frozenset[str] = frozenset()) -> Statement 
     for index in about:
         token = found.tokens[index]
         describes = token.kind == "PERIODIC" and (index < phrase.first or is_currency(unit))
-        if describes and not period and unit not in (COUNT, DATE) and not phrase.age:
+        if describes and not period and unit not in (COUNT, DATE, CLOCK) and not phrase.age:
             period, about = token.value, tuple(other for other in about if other != index)
     phrase = replace(phrase, unit=f"{unit}/{period}" if period else unit)
     holder, any_one = "", False
@@ -102,9 +102,36 @@ def read_statement(text: str, names: frozenset[str] = frozenset()) -> Statement 
     return Statement(found, phrase, limit, negation, about, holder, any_one)
 
 
+def _as_time_ago(found: Scan) -> str:
+    """Reword "7 years have passed since the conviction" as "the conviction was at least 7 years ago"."""
+    words = [token.word for token in found.tokens]
+    if "since" not in words[:-1] or not found.phrases:
+        return found.text
+    phrase, since = found.phrases[0], words.index("since")
+    if dimension(phrase.unit) != "time" or phrase.ago or phrase.age or phrase.stop > since:
+        return found.text
+    around = {*words[: phrase.first], *words[phrase.stop : since]}
+    frame = (
+        lexicon.COPULAS | lexicon.PASSING | {"it", "a", "period", "of", "has", "have", "had", "must", "by"}
+    )
+    if not around or not around <= frame:
+        return found.text
+    event = found.text[found.tokens[since + 1].start :].rstrip(". ")
+    rest = words[since + 1 : len(words) - (words[-1] == ".")] or [""]
+    verb = rest[0] in lexicon.PRONOUNS or lexicon.COPULAS & {*rest} or lexicon.is_participle(rest[-1])
+    least = "at least " * (phrase.form == "point")
+    return f"{event}{'' if verb else ' was'} {least}{found.wording(phrase)} ago"
+
+
 def _limit_phrase(found: Scan) -> Phrase | None:
     """Choose the one phrase that limits something. Others may only say when or over what time."""
     phrases = [phrase for phrase in found.phrases if not _counts_conditions(found, phrase)]
+    # A time of day is the limit only if the day does not matter, as it does in "by 5pm the day before".
+    if any(phrase.unit != CLOCK for phrase in phrases) or any(
+        token.word.removesuffix("s") in {"day", "date", "weekday", *lexicon.WEEKDAYS}
+        for token in found.tokens
+    ):
+        phrases = [phrase for phrase in phrases if phrase.unit != CLOCK]
     windows = [phrase for phrase in phrases if phrase.form == "window"]
     bounds = [phrase for phrase in phrases if phrase.form in ("bound", "both", "range")]
     if not bounds:
@@ -141,7 +168,7 @@ def _implied(found: Scan, phrase: Phrase) -> Phrase | None:
     if phrase.unit == DATE:
         return phrase if "born" in before and before[-1] in ("in", "on") else None
     value = phrase.interval.low
-    if value is None or phrase.ago:
+    if value is None or phrase.ago or phrase.unit == CLOCK:
         return None
     if found.word(phrase.first) == "exactly":
         return phrase
@@ -367,6 +394,8 @@ def _name(found: Scan, phrase: Phrase, about: tuple[int, ...]) -> list[str]:
         if [sense(word) for word in words if word != "date"] == ["born"]:
             return ["birth", "date"]
         return words or ["date"]
+    if phrase.unit == CLOCK:
+        return [*(word for word in words if word != "time"), "time"]
     if phrase.ago:
         return ["time", "since", *words] if words else []
     if is_currency(phrase.unit) and words in (["make"], ["paid"], ["makes"]):

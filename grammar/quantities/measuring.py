@@ -10,13 +10,23 @@ from neurosym.core.quantity import Limit
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, scale, split_period
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.ages import could_be_age, person_claims, thing_claims
-from neurosym.grammar.quantities.amounts import claim_for, gap_claims, nothing_at_all, since_claims
+from neurosym.grammar.quantities.amounts import claim_for, nothing_at_all
 from neurosym.grammar.quantities.arithmetic import Amount, Measurement, compare
 from neurosym.grammar.quantities.claims import ALL_WORDS, SOME_WORDS, Claim
+from neurosym.grammar.quantities.clock import length_claims, time_claims
 from neurosym.grammar.quantities.conversion import convert
+from neurosym.grammar.quantities.lexicon import CLOCK
 from neurosym.grammar.quantities.likely import likely_claim
 from neurosym.grammar.quantities.mentions import Mention, read_scenario
+from neurosym.grammar.quantities.products import combined
 from neurosym.grammar.quantities.target import Target, read_target
+from neurosym.grammar.quantities.timing import (
+    deadline_claims,
+    gap_claims,
+    onset_claims,
+    remaining_claims,
+    since_claims,
+)
 
 Entails = Callable[[Sequence[tuple[str, str]]], Sequence[float]]
 
@@ -33,17 +43,21 @@ def measure(
     `statement` is the condition, said of the scenario's person. `entails` gives the probability of entailment
     for (premise, hypothesis) pairs. It is called at most once, and only to learn what a number is about.
     """
-    story, found = read_scenario(scenario, person)
+    story, mentions = read_scenario(scenario, person)
     target = read_target(statement, limit, person)
     if target is None:
-        return Measurement(defer=not found)
+        return Measurement(defer=not mentions)
+    found = combined(mentions, target)
     claims, numeric = _claims(target, found, as_of)
     confirmed = _confirmed(claims, limit, entails)
     if not confirmed and (likely := likely_claim(claims, target)):
         confirmed = [likely]
+    confirmed = confirmed or [*onset_claims(target, found, as_of), *deadline_claims(target, found, as_of)]
     if confirmed:
         return _verdict(confirmed, target, found, as_of)
-    return nothing_at_all(target, story) or Measurement(defer=not numeric)
+    # Only a number shows that there is more than so much of something.
+    sized = dimension(split_period(limit.unit)[0]) in ("volume", "area") and limit.low is not None
+    return nothing_at_all(target, story) or Measurement(defer=not numeric and not sized)
 
 
 def _claims(target: Target, found: Sequence[Mention], as_of: date) -> tuple[list[Claim], bool]:
@@ -53,7 +67,11 @@ def _claims(target: Target, found: Sequence[Mention], as_of: date) -> tuple[list
         of_thing &= not {"began", "start", "onset", "diagnose"} & target.keys
         claims = list((thing_claims if of_thing else person_claims)(target, found, as_of))
         return claims, bool(claims) or any(could_be_age(m) or _is_bare(m) for m in found)
-    claims, numeric = [], False
+    if target.limit.unit == CLOCK:
+        return list(time_claims(target, found)), any(mention.phrase.unit == CLOCK for mention in found)
+    if target.is_remaining:
+        return list(remaining_claims(target, found, as_of)), bool(found)
+    claims, numeric = list(length_claims(target, found)), False
     for mention in found:
         if amount := convert(mention, target, found, as_of):
             numeric = True
@@ -72,6 +90,8 @@ def _looks_alike(mention: Mention, target: Target) -> bool:
     unit, wanted = (split_period(unit)[0] for unit in (mention.phrase.unit, target.limit.unit))
     if mention.is_age:
         return False
+    if unit == CLOCK:
+        return wanted in ("hours", "minutes")
     if is_currency(unit):
         return is_currency(wanted)
     if unit == DATE or mention.phrase.ago:
@@ -126,6 +146,7 @@ def _verdict(claims: list[Claim], target: Target, found: Sequence[Mention], as_o
         value, arithmetic = compare(total, limit, calendar_slack=True)
         evidence += f"; together {arithmetic}"
         added = len(claims) > 1 and all(claim.mention.adds for claim in claims[1:])
+        added |= len(claims) == 1 and _is_weekly_hours(target)
         if value is not None and (added or all(claim.partial for claim in claims)):
             return Measurement(value, 0.9, evidence)
         telling.append(Measurement(value, 0.9))
@@ -175,8 +196,9 @@ def _total(claims: list[Claim], target: Target, found: Sequence[Mention], as_of:
         ):
             amount = convert(mention, target, found, as_of)
             claim = claim_for(mention, amount, target, as_of) if amount else None
+            more_work = _is_weekly_hours(target) and mention.following != "of"
             # "and 18 months in Spain" goes on to something else, unless it is money of the same kind.
-            if amount and claim and (not mention.continues or mention.money):
+            if amount and claim and (not mention.continues or mention.money or more_work):
                 parts[mention] = amount
     sizes = [
         amount.interval.times(scale(amount.unit)[1] / scale(target.limit.unit)[1])
@@ -193,6 +215,10 @@ def _total(claims: list[Claim], target: Target, found: Sequence[Mention], as_of:
         return None
     steps = " + ".join(mention.wording for mention in parts)
     return Amount(sizes[0], target.limit.unit, steps).then(sum(sizes[1:], sizes[0]), target.limit.unit)
+
+
+def _is_weekly_hours(target: Target) -> bool:
+    return target.limit.unit == "hours/week" and target.keys <= lexicon.WORKING
 
 
 def _close(sizes: list[Interval]) -> bool:

@@ -7,7 +7,8 @@ from neurosym.core.person import Person
 from neurosym.core.units import DATE, dimension
 from neurosym.grammar.quantities import lexicon
 from neurosym.grammar.quantities.clauses import Clause, Story
-from neurosym.grammar.quantities.lexicon import MONEY, is_content, sense, stem
+from neurosym.grammar.quantities.everyday import with_everyday
+from neurosym.grammar.quantities.lexicon import CLOCK, MONEY, is_content, sense, stem
 from neurosym.grammar.quantities.phrases import Phrase, scan
 
 _OLDEST = 120
@@ -24,6 +25,7 @@ _BEFORE_AGE = lexicon.COPULAS | {
     "yet",
 }
 _SPENDING = ("spent", "spend", "spends", "spending", "used", "took", "paid", "repaid")
+_NO_AGES = ("window", "relative", "rough", "product")
 _MARKS = ("", ".", ",", ";", "(", ")", "-", "—", "\n", "!", "?", "|")
 
 
@@ -56,14 +58,16 @@ class Mention:
 
     @cached_property
     def after(self) -> list[str]:
-        return self.story.words(self.phrase.stop, min(self.clause.stop, self.phrase.stop + 40))
+        stop = min(self.clause.stop, self.phrase.stop + 40)
+        indices = (index for index in range(self.phrase.stop, stop) if index not in self.phrase.period_at)
+        return [self.story.word(index) for index in indices if index not in self.story.inside]
 
     @cached_property
     def lead(self) -> list[str]:
         """The words before the mention, going back to an earlier clause if its own say nothing."""
         clause, words = self.clause, self.before
         first = max(self.story.sentence(clause).start, clause.first - 30)
-        said = lexicon.CORRECTIONS | {"think"}
+        said = lexicon.CORRECTIONS | {"think", "again"}
         while clause.first > first and not any(
             is_content(word) and word not in said for word in words + self.after
         ):
@@ -148,6 +152,24 @@ class Mention:
         return asked or bool((lexicon.UNREAL - stated | {"may", "must", "limit", "threshold"}) & {*self.lead})
 
     @property
+    def is_wish(self) -> bool:
+        """Whether the amount is what somebody wants: "I'd like to borrow £5,000"."""
+        supposed = {"if", "might", "maybe", "perhaps", "unless", "whether"} & {*self.lead}
+        return bool(lexicon.WISHING & {*self.lead}) and not supposed and not self.negated
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether this is a time before some event: "two weeks in advance"."""
+        ahead = self.following in ("before", "beforehand", "ahead", "prior to", "early")
+        return ahead or self.after[:2] == ["in", "advance"]
+
+    @property
+    def is_offset(self) -> bool:
+        """Whether this is a time from some event, and not from today."""
+        later = self.following in ("after", "later", "afterwards") or self.phrase.form == "relative"
+        return not self.phrase.ago and (later or self.is_ahead)
+
+    @property
     def is_change(self) -> bool:
         """Whether this is a difference or an old value: "dropped by £400", "down from £9,000", "£50 more"."""
         if self.phrase.unit == DATE or self.phrase.ago or self.previous == "to":
@@ -169,7 +191,9 @@ class Mention:
         if phrase.age:
             return True
         size = phrase.interval.low if phrase.interval.low is not None else phrase.interval.high
-        if phrase.ago or size is None or not 0 <= size <= _OLDEST or phrase.form in ("window", "relative"):
+        if phrase.ago or size is None or not 0 <= size <= _OLDEST or phrase.form in _NO_AGES:
+            return False
+        if phrase.unit == CLOCK or self.following in lexicon.STINTS:
             return False
         if {"age", "aged"} & {*self.before[-3:]} and (not phrase.unit or dimension(phrase.unit) == "time"):
             return not phrase.counted
@@ -177,10 +201,13 @@ class Mention:
             phrase.unit == "metres" and self.phrase.first == 0
         ):
             return True
+        if self.following.isdigit():
+            return False  # three 8-hour days
         alone = self.following in _MARKS or self.following in lexicon.LINKS | {"with", "now"}
         if phrase.unit:
             return (
-                phrase.unit in ("years", "months")
+                phrase.unit in ("years", "months", "weeks")
+                and (phrase.unit != "weeks" or lexicon.PEOPLE.get(self.clause.owner) == "child")
                 and alone
                 and self.previous in lexicon.COPULAS
                 and self._said_of_person
@@ -250,7 +277,7 @@ def money_word(before: list[str], after: list[str]) -> str:
 
 @lru_cache(maxsize=32)
 def read_scenario(scenario: str, person: Person) -> tuple[Story, tuple[Mention, ...]]:
-    story = Story(scan(scenario), person)
+    story = Story(with_everyday(scan(scenario)), person)
     found = []
     for phrase in story.scan.phrases:
         mention = Mention(story, phrase)

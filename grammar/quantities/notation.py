@@ -8,7 +8,8 @@ from neurosym.core.errors import InputError
 from neurosym.core.interval import Interval
 from neurosym.core.quantity import Limit
 from neurosym.core.units import COUNT, DATE, SIZES, dimension, is_currency, scale, split_period
-from neurosym.grammar.quantities.lexicon import TERMINALS
+from neurosym.grammar.quantities.arithmetic import show
+from neurosym.grammar.quantities.lexicon import CLOCK, TERMINALS
 from neurosym.grammar.quantities.phrases import scan
 
 _OPERATOR = re.compile(r"\s*(<=|>=|==|<|>|=)\s*")
@@ -24,6 +25,10 @@ def format_limit(limit: Limit) -> str:
     def value(number: Fraction, last: bool = True) -> str:
         if limit.unit == DATE:
             return date.fromordinal(int(number)).isoformat()
+        if limit.unit == CLOCK:
+            time = show(Interval.point(number), CLOCK)
+            # "10:30" alone could be in the evening.
+            return time + {"10": "am", "11": "am", "12": "pm"}.get(time[:2], "")
         unit = limit.unit[:-1] if number == 1 and dimension(limit.unit) == "time" else limit.unit
         unit = limit.unit if limit.unit in ("seconds", "fortnights", "decades") else unit
         unit = unit or ("number" if _is_age(limit.quantity) else "")
@@ -55,6 +60,8 @@ def parse_limit(text: str) -> Limit:
         )
     values = [_value(side) for _, side in sides]
     unit = values[-1][1] or values[0][1]
+    if unit == CLOCK and len(values) == 2 and values[1][0] <= values[0][0]:
+        values[1] = (values[1][0] + 24, unit)  # past midnight
     interval = Interval()
     for (operator, _), (number, own) in zip(sides, values, strict=True):
         own = own if own or unit == DATE else unit

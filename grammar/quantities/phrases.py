@@ -19,12 +19,13 @@ from lark.lexer import Lexer
 from neurosym.core.interval import Interval
 from neurosym.core.units import COUNT, DATE, PERIODS, dimension, is_currency, scale, split_period
 from neurosym.grammar.quantities import lexicon
+from neurosym.grammar.quantities.lexicon import CLOCK
 from neurosym.grammar.quantities.tokens import Token, at, tokenize
 
 _LONGEST_PHRASE = 20
-_VALUES = frozenset({"NUM", "UNIT", "YEAR", "MONTH", "NUMERIC_DATE", "RELATIVE", "DECADE"})
+_VALUES = frozenset({"NUM", "UNIT", "YEAR", "MONTH", "NUMERIC_DATE", "RELATIVE", "DECADE", "CLOCK"})
 _STARTS = frozenset(
-    "A ABOUT AGE BETWEEN CMP CURRENCY DECADE FROM HALF MONTH NUM NUMERIC_DATE ORDINAL PAST "
+    "A ABOUT AGE BETWEEN CLOCK CMP CURRENCY DECADE FROM HALF MONTH NUM NUMERIC_DATE ORDINAL PAST "
     "RELATIVE STAGE THE WHEN YEAR".split()
 )
 _HEDGES = {
@@ -38,6 +39,7 @@ _SAME_UNIT = {
     "quarters": ("months", 3),
     "decades": ("years", 10),
     "fortnights": ("weeks", 2),
+    "m3": ("litres", 1000),
 }
 # A leap year stands in for a year that is not given, so that 29 February can be read.
 NO_YEAR = 4
@@ -45,7 +47,7 @@ NO_YEAR = 4
 
 @dataclass(frozen=True)
 class Phrase:
-    """Its tokens are `first` up to `stop`. `form` is the rule of the grammar, less any "date_"."""
+    """Its tokens are `first` up to `stop`. `form` is the rule of the grammar, less "date_" or "clock_"."""
 
     interval: Interval
     unit: str = ""
@@ -156,7 +158,7 @@ def _longest(tokens: tuple[Token, ...], first: int) -> Phrase | None:
 
 def _with_neighbours(phrase: Phrase, tokens: tuple[Token, ...]) -> Phrase:
     """Add what is counted, and a period that stands a few words later."""
-    if phrase.age or phrase.ago or phrase.unit == DATE or phrase.form in ("window", "relative"):
+    if phrase.age or phrase.ago or phrase.unit in (DATE, CLOCK) or phrase.form in ("window", "relative"):
         return phrase
     if (
         not phrase.unit
@@ -208,7 +210,7 @@ class _Reader:
         phrase: Phrase = getattr(self, tree.data)(tree)
         if phrase.interval.is_empty:
             raise _Senseless
-        return replace(phrase, form=tree.data.removeprefix("date_"))
+        return replace(phrase, form=tree.data.removeprefix("date_").removeprefix("clock_"))
 
     def own(self, tree: Tree, *kinds: str) -> Token | None:
         found = (self.tokens[int(child)] for child in tree.children if isinstance(child, LarkToken))
@@ -220,7 +222,7 @@ class _Reader:
     def term(self, tree: Tree) -> Phrase:
         number, unit = self.own(tree, "NUM"), self.own(tree, "UNIT", "CURRENCY")
         value = number.number if number else Fraction(1, 2) if self.own(tree, "HALF") else Fraction(1)
-        value += Fraction(1, 2) if self.own(tree, "HALF_MORE") else 0
+        value += Fraction(more.value) if (more := self.own(tree, "HALF_MORE")) else 0
         if not number and unit and (len(unit.word) < 3 or unit.word.endswith("s")):
             raise _Senseless
         name = unit.value if unit else COUNT if number and number.value == "times" else ""
@@ -386,6 +388,30 @@ class _Reader:
             year = end.year - ((start.month, start.day) > (end.month, end.day))
             low = Fraction(date(year, start.month, 1).toordinal() + start.day - 1)
         return replace(second, interval=Interval(low, high), vague=first.vague or second.vague)
+
+    def times(self) -> list[list[Fraction]]:
+        """The readings of each time of day in the phrase."""
+        return [[*map(Fraction, token.value.split())] for token in self.tokens if token.kind == "CLOCK"]
+
+    def clock_point(self, _tree: Tree) -> Phrase:
+        (readings,) = self.times()
+        return Phrase(Interval(readings[0], readings[-1]), CLOCK, vague=len(readings) > 1)
+
+    def clock_bound(self, tree: Tree) -> Phrase:
+        (readings,), sign = self.times(), self.own(tree, "CMP", "POST", "WHEN", "FROM")
+        assert sign
+        if sign.kind == "CMP" and not sign.word.endswith(("later than", "earlier than", "up to")):
+            raise _Senseless
+        operator = ">=" if sign.kind == "FROM" else sign.value
+        time = readings[0] if operator.startswith(">") else readings[-1]
+        return Phrase(Interval.compare(operator, time), CLOCK, vague=len(readings) > 1)
+
+    def clock_range(self, tree: Tree) -> Phrase:
+        (starts, ends), link = self.times(), self.own(tree, "WHEN")
+        if link and link.word != "until":
+            raise _Senseless
+        end = ends[-1] + 24 * (ends[-1] <= starts[0])
+        return Phrase(Interval(starts[0], end), CLOCK, vague=len(starts + ends) > 2)
 
 
 def _alike(first: Phrase, second: Phrase) -> tuple[Phrase, Phrase]:

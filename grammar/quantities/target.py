@@ -88,6 +88,23 @@ class Target:
         return bool(perfect or lexicon.ACCRUING & {*map(lexicon.stem, self.words)})
 
     @property
+    def is_remaining(self) -> bool:
+        """Whether the quantity is a time still to run, as in "6 months left on the lease"."""
+        valid = self.before[-2:] == ["valid", "for"] and "been" not in self.before and self.anchor is None
+        left = {"left", "remaining", "unexpired", "validity"} & {*self.after[:2]}
+        return dimension(self.limit.unit) == "time" and not self.is_recency and bool(valid or left)
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether the quantity is a time before an event, as notice is."""
+        return self.after[:1] in (["before"], ["prior to"]) or "notice" in self.after
+
+    @property
+    def is_sought(self) -> bool:
+        """Whether the quantity is what the person asks for, so that a wish or a plan gives it."""
+        return bool(lexicon.SOUGHT & self.keys) and not {"have", "has", "had", "was", "were"} & {*self.before}
+
+    @property
     def denies(self) -> bool:
         """Whether the quantity is itself a lack, as in "has not smoked for at least 6 months"."""
         return any(self.story.word(index) in lexicon.NEGATIONS for index in self.statement.about)

@@ -10,6 +10,10 @@ from neurosym.grammar.quantities.lexicon import MULTIPLIERS, NUMBERS, TERMINALS
 _PIECE = re.compile(
     rf"""(?P<NUMERIC_DATE>\d{{4}}-\d\d?-\d\d?(?!\d) | \d\d?[/.-]\d\d?[/.-]\d{{4}}(?!\d)
         | \d\d?/\d\d?/\d\d(?!\d))
+    | (?P<CLOCK>(?P<hour>[01]?\d|2[0-4])(?:[:.](?P<minute>[0-5]\d))?(?:\ ?o'?clock)?
+        (?:\ ?(?P<half>[ap])(?:m\b|\.m\b(?:\.(?=\ (?-i:[a-z])))?)
+          | \ (?:in\ the|this)\ (?P<part>morning|afternoon|evening)\b
+          | (?<=clock) | (?<=:\d\d)(?![\d:])))
     | (?P<code>\d\d?(?:[:.]\d\d)?\ ?[ap]m\b | \d+:\d+ | \d+(?:\.\d+){{2,}} | \d+(?:-\d+){{2,}}
         | \d{{16,}} | 401\(?k\)? | u\.s\.(?:c\b)?)
     | (?P<ORDINAL>\d*(?:1st|2nd|3rd|\dth)\b)
@@ -82,6 +86,8 @@ def _pieces(text: str) -> list[Token]:
         elif kind == "UNIT":
             unit = word.replace(" ", "").replace("^", "").translate(str.maketrans("²³⁹µ", "239u"))
             pieces.append(Token(kind, word, start, end, unit))
+        elif kind == "CLOCK":
+            pieces.append(Token(kind, word, start, end, _hours(match)))
         elif kind == "NUMERIC_DATE":
             pieces.append(Token(kind, word, start, end))
         elif word == "-" and text[end : end + 1].isalpha() and text[start - 1 : start].isalnum():
@@ -97,10 +103,27 @@ def _pieces(text: str) -> list[Token]:
     return [replace(piece, word="can") if piece.word == "ca" else piece for piece in pieces]
 
 
+def _hours(match: re.Match[str]) -> str:
+    """Give each reading of a time of day, in hours since midnight: "8:30" has two, and "08:30" one."""
+    hour, minutes = int(match["hour"]), Fraction(int(match["minute"] or 0), 60)
+    half = (match["half"] or "").lower() or {"": "", "morning": "a"}.get((match["part"] or "").lower(), "p")
+    if hour > 12 or (not half and match["hour"].startswith("0")):
+        hours = [hour]
+    else:
+        hours = [hour % 12 + shift for shift in {"a": (0,), "p": (12,), "": (0, 12)}[half]]
+    return " ".join(str((hour + minutes) % 24 or 24 * (len(hours) == 1)) for hour in hours)
+
+
 def _number(pieces: list[Token], first: int) -> tuple[Token, int] | None:
     """Read digits or number words, with any multipliers: "1.2 million", "two hundred and fifty"."""
     head = pieces[first]
     index = first + 1
+    rest = [piece.word for piece in pieces[index : index + 4]]
+    if head.word in ("a", "three") and rest[1:] == ["of", "an", "hour"] and rest[0].startswith("quarter"):
+        quarters = Fraction(NUMBERS.get(head.word, 1), 4)
+        return Token(
+            "NUM", f"{head.word} {rest[0]} of an", head.start, pieces[index + 2].end, number=quarters
+        ), 4
     if head.kind == "NUM":
         part = head.number
     elif head.word in NUMBERS:

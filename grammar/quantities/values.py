@@ -16,6 +16,8 @@ from neurosym.grammar.quantities.arithmetic import (
     show,
     time_since,
 )
+from neurosym.grammar.quantities.clock import on_dial
+from neurosym.grammar.quantities.lexicon import CLOCK
 from neurosym.grammar.quantities.phrases import Phrase, Scan, scan
 
 _OLDEST = 130
@@ -35,7 +37,11 @@ def read_value(text: str, limit: Limit, as_of: date) -> Amount:
         if not spare and (limit.unit.startswith(COUNT) or not phrase.counted):
             if not negative:
                 return _amount(found, phrase, limit, as_of)
-            if not is_signed(limit.unit) or DATE in (limit.unit, phrase.unit) or not phrase.interval.is_point:
+            if (
+                not is_signed(limit.unit)
+                or {DATE, CLOCK} & {limit.unit, phrase.unit}
+                or not phrase.interval.is_point
+            ):
                 raise InputError(f"{limit.quantity} cannot be negative, but {text!r} was given.")
             amount = _amount(found, phrase, limit, as_of)
             return Amount(amount.interval.times(-1), amount.unit, text.strip())
@@ -81,6 +87,12 @@ def _amount(found: Scan, phrase: Phrase, limit: Limit, as_of: date) -> Amount:
         raise InputError(f"The date {text!r} can be read in two ways. Write it as YYYY-MM-DD.")
     if phrase.yearless:
         raise InputError(f"The date {text!r} needs a year.")
+    if CLOCK in (limit.unit, phrase.unit):
+        if limit.unit != phrase.unit:
+            raise WrongUnit(
+                f"{text!r} is in the wrong unit for {limit.quantity}. Give a value like {_example(limit)!r}."
+            )
+        return on_dial(Amount(phrase.interval, CLOCK, text), limit)
     given = _with_unit(Amount(phrase.interval, phrase.unit, text), limit)
     amount: Amount | None = given
     if given.unit == DATE and dimension(limit.unit) == "time" and not limit.quantity.startswith("time_until"):
