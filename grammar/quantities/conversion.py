@@ -102,6 +102,10 @@ def convert(mention: Mention, target: Target, others: Sequence[Mention], as_of: 
     if own_head == "hours" and period != "week" and (head == COUNT or not head):
         labelled &= "hours" in mention.lead  # "I work 9 to 5" is not nine hours
     counts = own_head == COUNT and not head and mention.following != "/"
+    # "10 sick days" is a count of days.
+    limiting = target.statement.phrase
+    noun = target.story.word(limiting.stop + len(limiting.counted))
+    counts |= own_head == COUNT and dimension(head) == "time" and head == noun
     unitless = not own_head and not is_currency(head) and dimension(head) != "time"
     shortened = "/" in head and own_head.startswith(head + "/")  # an eGFR in mL/min
     if counts or (

@@ -66,6 +66,8 @@ def onset_claims(target: Target, found: Sequence[Mention], as_of: date) -> Itera
         for word in later
     ):
         return
+    if "had" in target.before and target.keys <= mention.senses:
+        onsets.append(["diagnosed"])
     began = any(said <= {*words} <= {*mention.lead} for words in onsets)
     if (
         began

@@ -202,6 +202,10 @@ def _in_context(tokens: list[Token]) -> list[Token]:
         ):
             tokens[index + 1] = replace(after, start=token.start, word=f"{token.word} {after.word}")
             continue
+        elif token.word == "over" and lexicon.stem(before.word) == "turn":
+            token = (
+                replace(settled.pop(), word="turnover", end=token.end) if _is_money(tokens, index) else token
+            )
         elif token.word == "birthday" and before.kind == "ORDINAL":
             settled.pop()
             start = (
@@ -222,6 +226,10 @@ def _in_context(tokens: list[Token]) -> list[Token]:
             token = replace(token, kind="NUM", value="times", number=Fraction(1 + (token.word == "twice")))
         settled.append(token)
     return settled
+
+
+def _is_money(tokens: list[Token], index: int) -> bool:
+    return any(token.kind == "CURRENCY" for token in tokens[index + 1 : index + 4])
 
 
 def _numeral(token: Token, settled: list[Token], tokens: list[Token], index: int) -> Token:
