@@ -11,6 +11,7 @@ from neurosym.core.rulebook import Condition
 from neurosym.core.units import COUNT, DATE, dimension, is_currency, split_period
 from neurosym.grammar import lexicon as lx
 from neurosym.grammar.quantities.arithmetic import show
+from neurosym.grammar.quantities.lexicon import CLOCK
 from neurosym.grammar.quantities.phrases import scan
 
 Phrase = Callable[[Condition], str]
@@ -224,6 +225,8 @@ def _opened(question: str, limit: Limit) -> str | None:
 def _kind_of_value(limit: Limit) -> str:
     if limit.unit == DATE:
         return "a date as YYYY-MM-DD"
+    if limit.unit == CLOCK:
+        return "a time such as 9:30am"
     if limit.is_age:
         return "an age or date of birth"
     if dimension(limit.unit) == "time":

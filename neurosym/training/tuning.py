@@ -71,7 +71,10 @@ def tune(model: TReasoner, sources: Sequence[Data], seed: int, report: Callable[
     for name in ("contradicted", "entailed"):
         options = [replace(best, **{name: value}) for value in _THRESHOLDS]
         best = min(
-            options, key=lambda option: _cost(rows, [_rethreshold(row.reading, option) for row in rows])
+            options,
+            key=lambda option: _cost(
+                rows, [_rethreshold(row.reading, model.thresholds, option) for row in rows]
+            ),
         )
     model.config = replace(
         model.config, entailed_threshold=best.entailed, contradicted_threshold=best.contradicted
@@ -93,10 +96,11 @@ def tune(model: TReasoner, sources: Sequence[Data], seed: int, report: Callable[
     return replace(model.config, neural_weight=weight, calibration=scale)
 
 
-def _rethreshold(reading: SoftReading, thresholds: Thresholds) -> SoftReading:
+def _rethreshold(reading: SoftReading, used: Thresholds, thresholds: Thresholds) -> SoftReading:
+    """A state that the scenario's own words settled, and no threshold, stays as it is."""
     states = {
         key: replace(state, value=thresholds.value(state.entailed, state.contradicted))
-        if state.basis == "scenario"
+        if state.basis == "scenario" and state.value == used.value(state.entailed, state.contradicted)
         else state
         for key, state in reading.states.items()
     }

@@ -44,7 +44,9 @@ def test_the_rewrite_stands_in_for_a_rejected_suggestion(monkeypatch):
 
 def test_only_a_follow_up_that_leaves_a_choice_of_words_needs_the_model(monkeypatch, tiny_nli):
     model, reasoner = use(monkeypatch), Reasoner.load(tiny_nli)
-    rules = "rules 1\nresult pass: You get a pass\n  all of\n    rent: You rent\n    car: You have a car (see 4)"
+    rules = (
+        "rules 1\nresult pass: You get a pass\n  all of\n    rent: You rent\n    car: You have a car (see 4)"
+    )
     assert reasoner.ask(rules, facts={"rent": True}).follow_up.startswith("Do you have a car")
     assert reasoner.ask(rules, history=[("Do you rent?", "no")]).decision == "no"
     assert reasoner.ask(rules, history=[("Do you have a car?", "yes")]).follow_up == "Do you rent?"

@@ -61,7 +61,7 @@ def summarise(questions: Sequence[Question], predictions: Sequence[Prediction | 
 
     def scores(name: str) -> dict[str, Any]:
         pairs = [
-            (q.answers or (), p and getattr(p, name)) for q, p in zip(questions, predictions, strict=True)
+            (q.answers or (), getattr(p, name, None)) for q, p in zip(questions, predictions, strict=True)
         ]
         parts = {
             "yes_no": [pair for pair in pairs if any(reply.is_label for reply in pair[0])],

@@ -189,7 +189,9 @@ def test_a_yes_or_no_reads_neither_the_document_nor_the_scenario_again(default, 
         ):
             calls[frame.f_code.co_name] += 1
 
-    hook = default._model.entailment.register_forward_hook(lambda *_: calls.update(["encoder"]))
+    hook = default._model.entailment.register_forward_pre_hook(
+        lambda _, given: calls.update(["encoder"] * len(given[0]))
+    )
     sys.setprofile(count)
     try:
         while question := conversation.next_question:
