@@ -85,7 +85,8 @@ def peer(cases: list[Row], answers: list[Row], folder: Path) -> tuple[float, flo
 
 def compare(cases: list[Row], folder: Path) -> None:
     untuned, one = {"NEUROSYM_UNTUNED": "1"}, cases[:1]
-    predict(one, folder / "warm-up")
+    # The peer finds its weights in the page cache, so all of ours are put there too.
+    predict(cases, folder / "warm-up")
     ours = predict(cases, folder / "default")
     runs = {
         "peer": (peer(cases, ours[2], folder), peer(one, ours[2][:1], folder)),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from neurosym.core.reading import Thresholds
 from neurosym.models.devices import cpu_has_bf16
@@ -32,6 +32,7 @@ class TunedEncoder:
 
     @torch.no_grad()
     def __init__(self, network: Any, tokenizer: Any, max_tokens: int, thresholds: Thresholds | None) -> None:
+        _halve(network.get_input_embeddings())
         floats = "bfloat16" if cpu_has_bf16() else "float32"
         self._first = self._exact = PackedDeberta(network, getattr(torch, floats), max_tokens)
         self._thresholds: Tensor | None = None
@@ -60,3 +61,14 @@ class TunedEncoder:
     def states(self, ids: Ids, layer: int) -> Sequence[Tensor]:
         """Each text's token embeddings [tokens, width] after so many layers, or after all for -1."""
         return self._first.run(self._first.embed(ids), layer % (len(self._first.layers) + 1)).each()
+
+
+def _halve(table: nn.Embedding) -> None:
+    """Half of DeBERTa's weights are its vocabulary's, which lose nothing if they were published in halves."""
+    halves = table.weight.half()
+    if all(
+        part.equal(half.float())
+        for part, half in zip(table.weight.split(4096), halves.split(4096), strict=True)
+    ):
+        table.weight = nn.Parameter(halves, requires_grad=False)
+        table.register_forward_hook(lambda _, __, output: output.float())
