@@ -8,15 +8,14 @@ are nearly all different, and one cell in ten is blank.
 
 import argparse
 import csv
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from itertools import product
 from pathlib import Path
+
+import timing
 
 RULES = """rules 1
 result grant: You can get the grant
@@ -77,15 +76,8 @@ def write_cases(path: Path, rows: int) -> list[str]:
 
 def measure(*arguments: object) -> tuple[float, str]:
     """The CPU time of a command, which other work on the machine changes little, and a line about it."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "neurosym", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(command)}")
-    seconds = usage.ru_utime + usage.ru_stime
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return seconds, f"{seconds:.1f} s of CPU, {time.perf_counter() - start:.1f} s in all, {megabytes:.0f} MB"
+    seconds, megabytes, cpu = timing.measure([sys.executable, "-m", "neurosym", *map(str, arguments)])
+    return cpu, f"{cpu:.1f} s of CPU, {seconds:.1f} s in all, {megabytes:.0f} MB"
 
 
 def run(folder: Path, sizes: list[int]) -> None:

@@ -36,7 +36,11 @@ def predict(cases: list[Row], cache: Path, **settings: str) -> tuple[float, floa
     given.write_text("".join(json.dumps(case) + "\n" for case in cases))
     command = [sys.executable, "-m", "neurosym", "predict", str(given), "-o", str(answers)]
     cost = measure(command, os.environ | {"NEUROSYM_CACHE": str(cache), **settings})
-    return *cost, [json.loads(line) for line in answers.read_text(encoding="utf-8").splitlines()]
+    return (
+        cost.seconds,
+        cost.megabytes,
+        [json.loads(line) for line in answers.read_text(encoding="utf-8").splitlines()],
+    )
 
 
 def leaves(node: Row | None) -> Iterator[Row]:
@@ -80,7 +84,7 @@ def peer(cases: list[Row], answers: list[Row], folder: Path) -> tuple[float, flo
             {True: "yes", False: "no", None: "inquire"}[value(tree, values)] if tree else answer["decision"]
         )
         decided.append({"decision": decision})
-    return *cost, decided
+    return cost.seconds, cost.megabytes, decided
 
 
 def compare(cases: list[Row], folder: Path) -> None:
@@ -117,7 +121,7 @@ def start_up() -> None:
     )
     print(f"Beyond the interpreter's start: --help {helped - bare:.3f} s, import torch {torch - bare:.3f} s")
     rules = str(HERE.parent / "examples" / "grant.rules")
-    seconds, megabytes = measure([sys.executable, "-m", "neurosym", "ask", rules, "--fact", "age=20"])
+    seconds, megabytes, _ = measure([sys.executable, "-m", "neurosym", "ask", rules, "--fact", "age=20"])
     print(f"ask on a .rules file with a fact: {seconds:.2f} s, {megabytes:.0f} MB")
 
 

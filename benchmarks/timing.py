@@ -6,10 +6,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 
-def measure(command: list[str], environment: Mapping[str, str] | None = None) -> tuple[float, float]:
-    """Seconds, and peak megabytes."""
+class Cost(NamedTuple):
+    seconds: float
+    # At the peak.
+    megabytes: float
+    cpu_seconds: float
+
+
+def measure(command: list[str], environment: Mapping[str, str] | None = None) -> Cost:
     with tempfile.TemporaryFile("w+") as messages:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages, env=environment)
@@ -18,4 +25,5 @@ def measure(command: list[str], environment: Mapping[str, str] | None = None) ->
         if status:
             messages.seek(0)
             raise SystemExit(f"Failed: {' '.join(command)}\n{messages.read()}")
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neurosym.models.backbone import DEFAULT_BACKBONE, locate
-from neurosym.models.settings import SHIPPED, parse_settings, read_settings, settings_file
+from neurosym.models.backbone import DEFAULT_BACKBONE
+from neurosym.models.settings import parse_settings, read_settings
 
 KIND = "treasoner"
 INPUTS = ("statement", "paper", "passage")
@@ -48,10 +48,3 @@ def parse_config(values: dict[str, Any]) -> Config:
 
 def read_config(folder: Path) -> Config:
     return read_settings(folder, KIND, parse_config)
-
-
-def locate_model(name: str | Path | None) -> None:
-    """Fetch what a model needs. Doing this before torch is imported makes a wrong name fail at once."""
-    folder = SHIPPED if name is None else Path(name).expanduser()
-    trained = settings_file(folder, KIND).is_file()
-    locate(read_config(folder).backbone if trained else name or DEFAULT_BACKBONE)

@@ -13,7 +13,7 @@ from neurosym.core.errors import InputError
 from neurosym.core.outline import Outline, Provision, Structure
 from neurosym.core.person import Person
 from neurosym.core.rulebook import Result, Rulebook
-from neurosym.facts import resolve_facts
+from neurosym.facts import resolve_facts, without_unread
 from neurosym.grammar.policies.borrowing import Excerpt, Lender
 from neurosym.grammar.policies.dividing import Policy, divide
 from neurosym.grammar.policies.general import bind_general
@@ -138,9 +138,7 @@ class DocumentReading:
 def _knows_facts(rulebook: Rulebook, case: Case) -> bool:
     """A fact may have a name that only the reading of the whole document gives."""
     try:
-        resolve_facts(
-            rulebook, {k: v for k, v in case.facts.items() if not str(k).startswith("unread_")}, case.as_of
-        )
+        resolve_facts(rulebook, without_unread(case.facts), case.as_of)
     except InputError:
         return False
     return True

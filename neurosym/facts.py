@@ -164,3 +164,8 @@ def _refuse_unclear_unit(name: str, text: str, units: list[str]) -> None:
             raise InputError(
                 f"Give {name} with its unit: the rules measure it in {' and in '.join(sorted(units))}."
             )
+
+
+def without_unread(facts: Mapping[str, FactValue]) -> dict[str, FactValue]:
+    """An unread passage gets its name from the question, so a fact about one cannot be checked before."""
+    return {name: value for name, value in facts.items() if not str(name).startswith("unread_")}

@@ -23,6 +23,7 @@ from neurosym.core.reading import SoftReading
 from neurosym.core.rulebook import Rulebook, conditions
 from neurosym.core.spans import SpanReader
 from neurosym.decide import decide
+from neurosym.facts import without_unread
 from neurosym.given import given_facts, named_result, plain_reading
 from neurosym.grammar.answers.asked import asked
 from neurosym.grammar.plain import simple_question
@@ -168,9 +169,8 @@ class Reasoner:
             options: dict[str, Any] = {"phrase": lambda c: simple_question(c.statement)}
             return Prepared(rulebook, picked or plain_reading(case, named), None, options)
         if picked is None and "_model" not in vars(self):
-            # A mistyped name is refused before a model is loaded. A passage gets its name from the question.
-            sure = {name: value for name, value in case.facts.items() if not str(name).startswith("unread_")}
-            given_facts(replace(case, facts=sure), rulebook)
+            # A mistyped name is refused before a model is loaded.
+            given_facts(replace(case, facts=without_unread(case.facts)), rulebook)
         model = self._model
         from neurosym.answers.states import span_goal
         from neurosym.interpret import find_goal

@@ -13,35 +13,6 @@ from neurosym import Reasoner
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the interface is named as on Linux")
 
-RECIPE = """
-format = 1
-[model]
-backbone = "{backbone}"
-adapted_layers = 1
-rank = 2
-reasoning_width = 16
-reasoning_layers = 1
-[[stage]]
-name = "words"
-train = ["entailment", "relevance", "structure"]
-steps = 6
-batch_size = 2
-data = [
-    {{ source = "bank", count = 10 }},
-    {{ source = "nested", task = "relevance", count = 5 }},
-    {{ source = "nested", task = "structure", count = 5 }},
-]
-[[stage]]
-name = "joint"
-train = ["entailment", "structure", "reasoner"]
-steps = 6
-batch_size = 2
-checkpoint_every = 3
-data = [{{ source = "cases", path = "cases.jsonl" }}, {{ source = "formulas", count = 10 }}]
-[[calibration]]
-source = "cases"
-path = "cases.jsonl"
-"""
 # Trains once unbroken, and once with a stop. Each process saves its own weights and notes its first batch.
 SCRIPT = """
 import json, os
@@ -75,14 +46,14 @@ RULES = "You can get it if you rent and you have a car."
 
 
 @pytest.fixture(scope="module")
-def launched(tmp_path_factory, tiny_nli):
+def launched(tmp_path_factory, tiny_recipe):
     folder = tmp_path_factory.mktemp("processes")
     cases = [("I rent. I have a car.", "yes"), ("I have no car.", "no"), ("I rent.", "inquire")]
     rows = [
         {"rules_text": RULES, "question": "Can I get it?", "scenario": s, "decision": d} for s, d in cases
     ]
     (folder / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    (folder / "recipe.toml").write_text(RECIPE.format(backbone=tiny_nli.as_posix()))
+    (folder / "recipe.toml").write_text(tiny_recipe(precision="auto", joint_steps=6))
     (folder / "script.py").write_text(SCRIPT)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

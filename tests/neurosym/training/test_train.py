@@ -15,43 +15,10 @@ from neurosym.training.recipe import read_recipe
 from neurosym.training.run import train
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-RECIPE = """
-format = 1
-precision = "fp32"
-[model]
-backbone = "{backbone}"
-adapted_layers = 1
-rank = 2
-reasoning_width = 16
-reasoning_layers = 1
-[[stage]]
-name = "words"
-train = ["entailment", "relevance", "structure"]
-steps = 6
-batch_size = 2
-data = [
-    {{ source = "bank", count = 10 }},
-    {{ source = "nested", task = "relevance", count = 5 }},
-    {{ source = "nested", task = "structure", count = 5 }},
-]
-[[stage]]
-name = "joint"
-train = ["entailment", "structure", "reasoner"]
-steps = 9
-batch_size = 2
-checkpoint_every = 3
-data = [
-    {{ source = "cases", path = "cases.jsonl" }},
-    {{ source = "formulas", count = 10 }},
-]
-[[calibration]]
-source = "cases"
-path = "cases.jsonl"
-"""
 
 
 @pytest.fixture(scope="module")
-def recipe(tmp_path_factory, tiny_nli):
+def recipe(tmp_path_factory, tiny_recipe):
     folder = tmp_path_factory.mktemp("recipe")
     rules = "You can get it if you rent and you have a car."
     cases = [("I rent. I have a car.", "yes"), ("I have no car.", "no"), ("I rent.", "inquire")]
@@ -59,7 +26,7 @@ def recipe(tmp_path_factory, tiny_nli):
         {"rules_text": rules, "question": "Can I get it?", "scenario": s, "decision": d} for s, d in cases
     ]
     (folder / "cases.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    (folder / "recipe.toml").write_text(RECIPE.format(backbone=tiny_nli.as_posix()))
+    (folder / "recipe.toml").write_text(tiny_recipe(precision="fp32", joint_steps=9))
     return folder / "recipe.toml"
 
 
